@@ -1,0 +1,3 @@
+from metaballs_cli.cli import main
+
+main()

@@ -1,0 +1,102 @@
+"""Rectangles of pixels, and the array operations that several stages share."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Size = tuple[int, int]  # width, height
+
+STRIP_PIXELS = 1 << 16  # temporaries of this size stay in the processor's cache
+
+
+class Box(NamedTuple):
+    """Pixels from (left, top) up to, but not including, (right, bottom). An empty box is false."""
+
+    left: int = 0
+    top: int = 0
+    right: int = 0
+    bottom: int = 0
+
+    @staticmethod
+    def around(values: Array, least: float = 1) -> "Box":
+        """The smallest box that holds every value of `least` or more."""
+        if values.dtype == bool:
+            values = values.view(np.uint8)
+        if not values.size or not len(rows := (values.max(axis=1) >= least).nonzero()[0]):
+            return Box()
+        top, bottom = int(rows[0]), int(rows[-1]) + 1
+        columns = (values[top:bottom].max(axis=0) >= least).nonzero()[0]
+        return Box(int(columns[0]), top, int(columns[-1]) + 1, bottom)
+
+    @property
+    def size(self) -> Size:
+        return self.right - self.left, self.bottom - self.top
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.bottom - self.top, self.right - self.left
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    def __bool__(self) -> bool:
+        return self.right > self.left and self.bottom > self.top
+
+    def __or__(self, other: "Box") -> "Box":
+        if not (self and other):
+            return self or other
+        return Box(min(self[0], other[0]), min(self[1], other[1]), max(self[2], other[2]), max(self[3], other[3]))
+
+    def __and__(self, other: "Box") -> "Box":
+        both = Box(max(self[0], other[0]), max(self[1], other[1]), min(self[2], other[2]), min(self[3], other[3]))
+        return both or Box()
+
+    def moved(self, x: int, y: int) -> "Box":
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def grown(self, by: int) -> "Box":
+        return Box(self.left - by, self.top - by, self.right + by, self.bottom + by) if self else self
+
+    def aligned(self, step: int) -> "Box":
+        """Grown until every side lies on a multiple of `step`."""
+        left, top, right, bottom = self
+        return Box(left - left % step, top - top % step, right + -right % step, bottom + -bottom % step)
+
+    def within(self, outer: "Box") -> tuple[slice, slice]:
+        """Slices that pick this box out of an array that covers `outer`."""
+        return self.moved(-outer.left, -outer.top).slices
+
+
+def strips(shape: tuple[int, ...]) -> Iterator[slice]:
+    """Runs of rows that are small enough to work on in the cache."""
+    rows = max(1, STRIP_PIXELS // max(shape[-1], 1))
+    return (slice(top, min(top + rows, shape[-2])) for top in range(0, shape[-2], rows))
+
+
+def look_up(table: Array, indices: Array) -> Array:
+    """`table[indices]` for a picture. Strips are several times faster, as numpy widens every index to 8 bytes."""
+    found = np.empty(indices.shape, table.dtype)
+    for rows in strips(indices.shape):
+        table.take(indices[rows], out=found[rows], mode="wrap")
+    return found
+
+
+def resized(values: Array, size: Size, box: tuple[float, float, float, float] | None = None) -> Array:
+    """Floats, or the `box` of them, resampled smoothly."""
+    from PIL import Image
+
+    return np.asarray(Image.fromarray(values.astype(np.float32)).resize(size, Image.Resampling.BICUBIC, box))
+
+
+def smoothstep(start: float, end: float, value: Any) -> Any:
+    share = np.clip((value - start) / (end - start), 0, 1)
+    return share * share * (3 - 2 * share)
+
+
+def keep_freed_memory() -> None:
+    """Freeing one large block makes glibc reuse frame-sized ones, where it would map fresh pages for each frame."""
+    np.empty(31 << 20, np.uint8)

@@ -1,0 +1,146 @@
+"""Joining the engine to shading: one thread runs the buffer, and a pool shades and encodes."""
+
+import math
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from metaballs_cli.arrays import Array, Size, keep_freed_memory
+from metaballs_cli.engine.cast import Cast
+from metaballs_cli.engine.fields import Engine, Field
+from metaballs_cli.pool import Promise, in_order, unwrap
+from metaballs_cli.scene.bands import alphas
+from metaballs_cli.scene.model import Scene
+from metaballs_cli.shading.frame import OPAQUE, Frame, laid_over, pack, unpack
+from metaballs_cli.shading.style import EDGE_STEPS, style_of
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]  # frames done, of how many
+
+PIXELS_IN_FLIGHT = 70_000_000  # keeps the largest pictures within 2 GB, whatever the number of jobs
+
+
+class Renderer:
+    """Any frame of a scene. Making one reads the scene's text or logo, and refuses what cannot be drawn."""
+
+    def __init__(self, scene: Scene, edge_steps: int = EDGE_STEPS) -> None:
+        keep_freed_memory()
+        self.scene, self.cast = scene, Cast(scene)
+        self.style = style_of(self.cast, edge_steps)
+        self.engine = Engine(self.cast, self.style.needs)
+        self.transparent = alphas(scene) != {255}
+        self.true_color = self.style.true_color or scene.glow
+        self.flat = self.style.flat and not scene.glow
+        self._glow = None
+        if scene.glow:
+            from metaballs_cli.shading.glow import Glow
+
+            self._glow = Glow(scene)
+
+    @property
+    def channels(self) -> int:
+        return 4 if self.transparent else 3
+
+    @property
+    def one_palette(self) -> bool:
+        return not self.true_color and self.style.fixed_palette
+
+    def shade(self, field: Field) -> Frame:
+        frame = self.style.shade(field)
+        return self._glow.behind(frame, self.style.background(field.number)) if self._glow else frame
+
+    def glimpse(self, number: int) -> Frame:
+        """A frame to look at. It can differ from the rendered one by the buffer's rounding."""
+        return self.shade(self.engine.glimpse(number))
+
+
+def shrunk(scene: Scene, room: Size, enlarge: bool = False) -> Scene:
+    """The same picture at a size that fits in `room`."""
+    scale = min(room[0] / scene.size[0], room[1] / scene.size[1], math.inf if enlarge else 1)
+    width, height = (max(1, round(side * scale)) for side in scene.size)
+    return replace(scene, size=(width, height), designed_at=scene.designed_at or scene.size)
+
+
+def on_checks(frame: Frame) -> Array:
+    """RGB, with a chequerboard behind whatever is transparent."""
+    colors = frame.in_true_color().over(frame.whole)
+    if colors.min() < OPAQUE:
+        rows, columns = np.indices(colors.shape) // 8
+        checks = pack([(64, 64, 68, 255), (88, 88, 92, 255)])[(rows + columns) % 2]
+        colors = laid_over(colors, checks)
+    return unpack(colors)[..., :3]
+
+
+class Shot(NamedTuple):
+    """What an encoder gets for each frame."""
+
+    number: int
+    frame: Frame
+    previous: Frame | None  # only for encoders that ask
+
+
+class Clip:
+    """The frames that go into one output. Above `most_fps` it selects frames, and keeps the duration."""
+
+    def __init__(
+        self,
+        renderer: Renderer,
+        span: range,
+        jobs: int,
+        most_fps: Fraction | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self.renderer, self.scene, self.span = renderer, renderer.scene, span
+        self.size, self.count = self.scene.size, len(span)
+        if most_fps and self.scene.fps > most_fps:
+            self.count = max(1, math.floor(len(span) * most_fps / self.scene.fps))
+        self.fps = self.scene.fps * self.count / len(span)
+        self._ahead = max(1, min(2 * jobs + 1, PIXELS_IN_FLIGHT // math.prod(self.size)))
+        self.jobs = min(jobs, self._ahead, self.count)
+        self._progress = progress
+
+    def numbers(self) -> Iterator[int]:
+        return (self.span.start + index * len(self.span) // self.count for index in range(self.count))
+
+    def delay(self, index: int, ticks_a_second: int) -> int:
+        """A frame's time in ticks, rounded on the running total so that the errors never add up."""
+        top, bottom = 2 * ticks_a_second * self.fps.denominator, 2 * self.fps.numerator
+        return ((index + 1) * top + bottom // 2) // bottom - (index * top + bottom // 2) // bottom
+
+    def map(
+        self,
+        encode: Callable[[Shot], T],
+        *,
+        pairs: bool = False,
+        numbers: Iterable[int] | None = None,
+        convert: Callable[[Frame], Frame] | None = None,
+    ) -> Generator[T]:
+        """`encode` of every frame, in order, run on the pool. With `pairs` it sees the frame before, too."""
+
+        def shade(field: Field) -> Frame:
+            frame = self.renderer.shade(field)
+            return convert(frame) if convert else frame
+
+        def task(field: Field, shaded: Promise[Frame], before: Promise[Frame] | None) -> T:
+            frame = unwrap(shaded.keep(lambda: shade(field)))
+            return encode(Shot(field.number, frame, before.result() if before else None))
+
+        def tasks() -> Iterator[Callable[[], T]]:
+            before = None
+            for number in self.numbers() if numbers is None else numbers:
+                shaded: Promise[Frame] = Promise()
+                yield partial(task, self.renderer.engine.at(number), shaded, before)
+                before = shaded if pairs else None
+
+        results = in_order(tasks(), self.jobs, self._ahead)
+        try:
+            for done, result in enumerate(results):
+                yield result
+                if self._progress:
+                    self._progress(done % self.count + 1, self.count)
+        finally:
+            results.close()

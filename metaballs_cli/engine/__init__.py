@@ -1,0 +1,1 @@
+"""Paths, brushes and the buffer. It yields fields of heights, and knows no colours and no outputs."""

@@ -1,0 +1,148 @@
+"""Every ball of a scene, written or generated, with nothing left automatic."""
+
+import math
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from metaballs_cli.arrays import smoothstep
+from metaballs_cli.engine.brushes import Body, is_square
+from metaballs_cli.engine.motions import Troupe, paths_for
+from metaballs_cli.engine.paths import Routes, gathered
+from metaballs_cli.engine.shape import Shape
+from metaballs_cli.engine.stage import Stage
+from metaballs_cli.engine.strength import Sample, automatic_strength
+from metaballs_cli.scene.brushes import Brush
+from metaballs_cli.scene.model import DEFAULT_BALLS, Ball, Scene
+from metaballs_cli.scene.paths import Gather
+from metaballs_cli.scene.sweeps import Sweep, middle
+
+VARIETY = 0.22
+SIZE_STEPS = (0, 1, -1)  # few sizes, so that few brushes need computing
+ANGLE_STEP = 15
+
+
+class Build(NamedTuple):
+    """All of a ball but its path. Balls of one build share their brushes."""
+
+    brush: Brush
+    radius: Sweep
+    strength: Sweep  # empty while it is automatic
+    form: str
+    stretch: float
+    angle: Sweep
+    melts: bool
+
+    @property
+    def is_fixed(self) -> bool:
+        return len(self.radius) == len(self.strength) == len(self.angle) == 1 and not self.melts
+
+    def body(self, radius: float, angle: float) -> Body:
+        return Body(self.brush, radius, self.stretch, self.form == "capsule", angle)
+
+    def at(self, scene: Scene, frame: int, shorter_side: float) -> tuple[Body, float]:
+        """Its body and strength at one frame."""
+        moment = scene.moment(frame)
+        radius = moment.value(self.radius) * shorter_side
+        if self.melts:
+            radius *= 1 - float(smoothstep(0.5, 1, gathered(scene, frame)))
+        return self.body(radius, moment.value(self.angle)), moment.value(self.strength)
+
+    def reach(self) -> tuple[float, float]:
+        if len(self.angle) == 1:
+            return self.body(max(self.radius), self.angle[0]).extent()
+        corner = max(self.radius) * (math.hypot(1, 1 / self.stretch) if is_square(self.brush) else 1)
+        return corner, corner
+
+
+def _automatic_radius(scene: Scene, stage: Stage) -> float:
+    count = max(scene.generated + len(scene.ball), 3)
+    radius = 0.215 * math.sqrt(stage.width * stage.height * DEFAULT_BALLS / count)
+    if scene.form in ("ellipse", "capsule"):
+        radius *= (scene.stretch or 2) ** 0.4
+    if scene.has_artwork:
+        radius *= 0.85 if scene.motion == "gather" else 0.6
+    if scene.region:
+        return min(radius * 0.85, 0.26 * stage.shorter / (1.42 if is_square(scene.brush or "") else 1))
+    return min(radius * (0.8 if scene.motion in ("lava", "orbit") else 1), 0.38)
+
+
+def _generated(scene: Scene, stage: Stage, radius: Sweep, shape: Shape | None) -> Iterator[Ball]:
+    chance = random.Random(str(scene.seed)).random
+    variety = scene.variety if scene.variety is not None else 0 if scene.radius else VARIETY
+    sizes = [tuple(round(stop * (1 + variety * step), 9) for stop in radius) for step in SIZE_STEPS]
+    order = [sizes[index % len(sizes)] for index in range(scene.generated)]
+    order.sort(key=lambda _: chance())
+    troupe = Troupe(scene, stage, [max(size) for size in order], chance, shape.targets if shape else lambda _: [])
+    turned = scene.angle is None and scene.form in ("ellipse", "capsule")
+    for index, path in enumerate(paths_for(troupe)):
+        if index >= len(order):
+            yield Ball(path=path, radius=max(order), form="circle")
+        else:
+            angle = (float(ANGLE_STEP * int(chance() * 180 / ANGLE_STEP)),) if turned else None
+            yield Ball(path=path, radius=order[index], angle=angle)
+
+
+def _build(ball: Ball, scene: Scene, radius: Sweep) -> Build:
+    brush, form = ball.brush or scene.brush or "cosine", ball.form or scene.form or "circle"
+    angle = (ball.angle or scene.angle) if form != "circle" or is_square(brush) else None
+    stretch = 1 if form == "circle" else ball.stretch or scene.stretch or 2
+    strength = ball.strength or scene.strength or ()
+    return Build(brush, ball.radius or radius, strength, form, stretch, angle or (0,), isinstance(ball.path, Gather))
+
+
+class Cast:
+    def __init__(self, scene: Scene) -> None:
+        self.scene, stage = scene, Stage.of(scene)
+        self.shape = Shape(scene) if scene.has_artwork else None
+        radius = scene.radius or (round(_automatic_radius(scene, stage), 6),)
+        self.balls = scene.ball + (tuple(_generated(scene, stage, radius, self.shape)) if scene.generated else ())
+        members: dict[Build, list[int]] = {}
+        for index, ball in enumerate(self.balls):
+            members.setdefault(_build(ball, scene, radius), []).append(index)
+        self.groups = [(build, np.array(indices)) for build, indices in members.items()]
+        self.routes = Routes(scene, [ball.path for ball in self.balls], self._reaches(stage) / scene.sides)
+        if not all(build.strength for build in members):
+            samples = [Sample(b.body(middle(b.radius), b.angle[0]), at, not b.strength) for b, at in self.groups]
+            strength = (automatic_strength(scene, self.routes, samples),)
+            self.groups = [(build._replace(strength=build.strength or strength), at) for build, at in self.groups]
+        self.gathers = any(build.melts for build in members)
+
+    def _reaches(self, stage: Stage) -> np.ndarray:
+        reaches = np.zeros((len(self.balls), 2))
+        for build, members in self.groups:
+            reaches[members] = across, down = build.reach()
+            if (
+                self.scene.region
+                and (spare := min(stage.width / 2 / max(across, 1e-9), stage.height / 2 / max(down, 1e-9))) < 0.9999
+            ):
+                fits = math.floor(max(build.radius) * spare * 1000) / 1000
+                problem = f"is too small for a ball of radius {max(build.radius):g}; the largest that fits is {fits:g}"
+                raise self.scene.error("region", problem)
+        return reaches
+
+    def written_out(self) -> Scene:
+        """The same scene with every ball as a [[ball]]."""
+        balls = list(self.balls)
+        for build, members in self.groups:
+            long, turns = build.form != "circle", build.angle != (0,)
+            for index in members:
+                balls[index] = replace(
+                    balls[index],
+                    brush=build.brush,
+                    radius=build.radius,
+                    strength=build.strength,
+                    form=build.form if long else None,
+                    stretch=build.stretch if long else None,
+                    angle=build.angle if turns else None,
+                )
+        shared = ("brush", "radius", "strength", "form", "stretch", "angle", "variety", "path")
+        origins = {
+            key: at
+            for key, at in self.scene.origins.items()
+            if key not in {*shared, "seed", "motion", "speed", "spline"}
+        }
+        return replace(self.scene, ball=tuple(balls), balls=0, origins=origins, **dict.fromkeys(shared))  # type: ignore[arg-type]

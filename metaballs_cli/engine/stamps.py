@@ -1,0 +1,164 @@
+"""Turning one frame's balls into stamps: arrays of steps, each with the box that it goes in."""
+
+import math
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from metaballs_cli.arrays import Array, Box, strips
+from metaballs_cli.engine.brushes import Body
+from metaballs_cli.engine.layer import EIGHT_BITS, WEIGHTS, Precision
+
+Stamp = tuple[Box, Array]
+
+CROWD = 24  # this many balls of one build...
+CROWD_AREA = 1600  # ...of at most this many pixels each are stamped together
+CROWD_CHUNK = 1 << 18
+
+
+class Stamper:
+    """Stamps for one grid. A centre is rounded to 1 / `phases` of a pixel, and each phase has its own brush."""
+
+    def __init__(
+        self, canvas: Box, picture: tuple[float, float], precision: Precision, phases: int, tile: bool, budget: int
+    ) -> None:
+        self._canvas, self._precision, self._phases, self._tile = canvas, precision, phases, tile
+        self._picture = np.array(picture)
+        # Brushes are kept until the budget is spent. Evicting would be worse: a loop asks for them in a cycle.
+        self._budget = budget
+        self._kept: dict[tuple[int, int, int], Array] = {}
+
+    def steps(self, levels: Array) -> Array:
+        if self._precision is WEIGHTS:
+            return levels
+        steps: Array = np.rint(levels * self._precision.unit)
+        return steps.clip(0, self._precision.top).astype(self._precision.dtype)
+
+    def centers(self, positions: Array) -> Array:
+        """Shares of the picture as whole phases."""
+        return np.asarray(np.rint(positions * self._picture * self._phases), np.int64)
+
+    def bounds(self, body: Body) -> Box:
+        """The box of a brush whose centre is at the origin plus any phase."""
+        across, down = (math.ceil(reach - 1e-6) for reach in body.extent())
+        between = self._phases > 1
+        return Box(-across, -down, across + between, down + between)
+
+    def brush(self, body: Body, strength: float, box: Box, phase_x: int, phase_y: int) -> Array:
+        """The part `box` of a brush whose centre is at the origin plus a phase."""
+        x = np.arange(box.left, box.right, dtype=np.float32) + (0.5 - phase_x / self._phases)
+        y = np.arange(box.top, box.bottom, dtype=np.float32)[:, None] + (0.5 - phase_y / self._phases)
+        brush = np.empty(box.shape, self._precision.dtype)
+        for rows in strips(box.shape):
+            brush[rows] = self.steps(body.heights(x, y[rows]) * strength)
+        return brush
+
+    def _afford(self, pixels: int) -> bool:
+        cost = pixels * np.dtype(self._precision.dtype).itemsize + 300
+        if cost > self._budget:
+            return False
+        self._budget -= cost
+        return True
+
+    def wraps(self, box: Box) -> Iterator[tuple[int, int]]:
+        """The moves, in phases, that bring a box's tiled copies onto the canvas."""
+        if not self._tile:
+            return iter([(0, 0)])
+        moves = []
+        for axis, period in enumerate(self._picture.tolist()):
+            first = math.floor((self._canvas[axis] - box[axis + 2]) / period) + 1
+            last = math.ceil((self._canvas[axis + 2] - box[axis]) / period)
+            moves.append([round(turn * period * self._phases) for turn in range(first, last)])
+        return product(moves[0], moves[1])
+
+    def balls(
+        self, body: Body, strength: float, centers: Array, key: int | None, gains: Array | None
+    ) -> Iterator[Stamp]:
+        """Stamps for balls of one build. `key` names a build that never changes; `gains` weigh each ball's channels."""
+        whole = self.bounds(body)
+        if not (body.radius and strength and whole):
+            return
+        if self._tile:
+            centers, owners = self._tiled(centers, whole)
+            gains = None if gains is None else gains[owners]
+        area = whole.size[0] * whole.size[1]
+        if len(centers) >= CROWD and area <= CROWD_AREA:
+            yield from self._crowd(body, strength, whole, centers, key, gains)
+            return
+        for index, (x, y) in enumerate(centers.tolist()):
+            (x, phase_x), (y, phase_y) = divmod(x, self._phases), divmod(y, self._phases)
+            placed = whole.moved(x, y)
+            if not (visible := placed & self._canvas):
+                continue
+            brush = None if key is None else self._kept.get((key, phase_x, phase_y))
+            if brush is None and key is not None and self._afford(area):
+                brush = self._kept[key, phase_x, phase_y] = self.brush(body, strength, whole, phase_x, phase_y)
+            if brush is None:
+                brush = self.brush(body, strength, visible.moved(-x, -y), phase_x, phase_y)
+            elif visible != placed:
+                brush = brush[visible.within(placed)]
+            yield visible, brush if gains is None else brush * gains[index, :, None, None]
+
+    def _tiled(self, centers: Array, whole: Box) -> tuple[Array, Array]:
+        """Every copy of these balls that can touch the canvas, and which ball each is."""
+        period = self._picture * self._phases
+        centers = centers - np.rint(centers // period * period).astype(np.int64)
+        width, height = (math.ceil(side) for side in self._picture)
+        moves = np.array(list(self.wraps(Box(whole.left, whole.top, whole.right + width, whole.bottom + height))))
+        copies = (centers + moves[:, None]).reshape(-1, 2)
+        touching = np.flatnonzero(self._touching(copies // self._phases, whole))
+        return copies[touching], touching % len(centers)
+
+    def _touching(self, pixels: Array, whole: Box) -> Array:
+        after, before = pixels + whole[2:] > self._canvas[:2], pixels + whole[:2] < self._canvas[2:]
+        return np.asarray((after & before).all(axis=1))
+
+    def _crowd(
+        self, body: Body, strength: float, whole: Box, centers: Array, key: int | None, gains: Array | None
+    ) -> Iterator[Stamp]:
+        """Many small balls as one stamp, since a Python step for each would cost more than its pixels."""
+        pixels, phases = np.divmod(centers, self._phases)
+        if not (touching := self._touching(pixels, whole)).any():
+            return
+        pixels, phases, gains = pixels[touching], phases[touching], None if gains is None else gains[touching]
+        bank = None if key is None else self._kept.get((key, -1, -1))
+        if bank is None:
+            every_phase = product(range(self._phases), repeat=2)
+            bank = np.array([self.brush(body, strength, whole, x, y).ravel() for y, x in every_phase])
+            if key is not None and self._afford(bank.size):
+                self._kept[key, -1, -1] = bank
+        first, last = pixels.min(axis=0), pixels.max(axis=0)
+        box = whole.moved(*first.tolist()) | whole.moved(*last.tolist())
+        used = np.flatnonzero(bank.any(axis=0))
+        offsets = used // whole.size[0] * box.size[0] + used % whole.size[0]
+        starts, variants = (pixels - first) @ (1, box.size[0]), np.asarray(phases @ (1, self._phases), int)
+        most = float(bank.max()) * len(pixels)
+        wide = np.float32 if self._precision is WEIGHTS else np.int32 if most < 2**31 else np.int64
+        bank = bank[:, used].astype(wide)
+        total = np.zeros((1 if gains is None else gains.shape[1], box.size[0] * box.size[1]), wide)
+        chunk = CROWD_CHUNK // max(len(used), 1)
+        for start in range(0, len(pixels), chunk):
+            some = slice(start, start + chunk)
+            where, amounts = (starts[some, None] + offsets).ravel(), bank[variants[some]]
+            for channel, sums in enumerate(total):
+                np.add.at(sums, where, (amounts if gains is None else amounts * gains[some, channel, None]).ravel())
+        visible = box & self._canvas
+        stamp = total.reshape(-1, *box.shape)[(slice(None), *visible.within(box))]
+        yield (
+            visible,
+            stamp if gains is not None else stamp[0].clip(0, self._precision.top).astype(self._precision.dtype),
+        )
+
+    def fixed(self, box: Box, stamp: Array) -> Iterator[Stamp]:
+        """A ready-made stamp, cut to the canvas."""
+        for x, y in self.wraps(box):
+            placed = box.moved(round(x / self._phases), round(y / self._phases))
+            if visible := placed & self._canvas:
+                yield visible, stamp[(..., *visible.within(placed))]
+
+
+def whole_pixel_brush(body: Body, strength: float) -> Array:
+    """The table that the 8-bit integer method adds."""
+    stamper = Stamper(Box(), (1, 1), EIGHT_BITS, phases=1, tile=False, budget=0)
+    return stamper.brush(body, strength, stamper.bounds(body), 0, 0)

@@ -1,0 +1,133 @@
+"""Safe writing. Files are made in a hidden folder beside the target, and moved into place once all are whole."""
+
+import errno
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from metaballs_cli.errors import InputError, ReaderLeft, RenderError
+from metaballs_cli.signals import uninterrupted
+
+STDOUT = "-"
+
+
+def is_pipe(output: str) -> bool:
+    """Whether the output is a pipe or device, which is written directly and never replaced."""
+    if output == STDOUT or os.path.abspath(output).startswith(("/dev/stdout", "/dev/fd/", "/proc/self/fd/")):
+        return True
+    return os.path.exists(output) and not (os.path.isfile(output) or os.path.isdir(output))
+
+
+def refuse_inputs(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
+    protected = {(stat.st_dev, stat.st_ino) for stat in (os.stat(file) for file in inputs if os.path.isfile(file))}
+    for target in targets if protected else ():
+        if os.path.isfile(target) and ((stat := target.stat()).st_dev, stat.st_ino) in protected:
+            raise InputError(f"{target} is one of the inputs, and would be replaced; choose another name")
+
+
+class Outlet:
+    """Where a writer puts its bytes: `open()` or `path` for the output itself, and `folder` for more files."""
+
+    def __init__(self, output: str, scratch: Path, name: str, pipe: BinaryIO | None) -> None:
+        self.output, self.scratch, self.folder = output, scratch, scratch / "ready"
+        self.path = self.folder / name
+        self.pipe, self.streaming = pipe, False
+        self.bytes = self.files = 0
+        self.stale: list[Path] = []  # removed once the new files are in place
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        if self.pipe and self.streaming:
+            yield self.pipe
+        else:
+            with self.path.open("wb") as file:
+                yield file
+
+    def write(self, pieces: Iterable[bytes | memoryview]) -> None:
+        with self.open() as file:
+            for piece in pieces:
+                file.write(piece)
+                if file is self.pipe:
+                    file.flush()
+                    self.bytes += memoryview(piece).nbytes
+
+    def commit(self, folder: Path) -> None:
+        names = os.listdir(self.folder)
+        self.files = len(names)
+        self.bytes += sum(os.path.getsize(self.folder / name) for name in names)
+        if self.pipe:
+            for name in names:
+                with (self.folder / name).open("rb") as file:
+                    shutil.copyfileobj(file, self.pipe)
+            self.pipe.flush()
+            return
+        with uninterrupted():
+            for name in names:
+                target = folder / name
+                if target.is_symlink() or (target.exists() and not target.is_file()):
+                    shutil.copyfile(self.folder / name, target)
+                else:
+                    os.replace(self.folder / name, target)
+            for leftover in self.stale:
+                leftover.unlink(missing_ok=True)
+
+
+@contextmanager
+def _pipe_to(output: str) -> Iterator[BinaryIO]:
+    # Our own handle, so that bytes which a departed reader never took are not flushed again at exit.
+    with open(os.dup(sys.stdout.fileno()) if output == STDOUT else output, "wb" if output == STDOUT else "ab") as pipe:
+        if pipe.isatty():
+            raise InputError("the output is a terminal; pipe it into a program, or redirect it to a file")
+        yield pipe
+
+
+def _prepare(output: str, target: Path, scratch: Path) -> None:
+    try:
+        if target.is_dir():
+            raise InputError(f"{output} is a folder; give a file name")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"{output} is read-only")
+        (scratch / "ready").mkdir(parents=True)
+        (scratch / "ready" / target.name).touch()  # finds a name that is too long now, not after the render
+        (scratch / "ready" / target.name).unlink()
+    except OSError as error:
+        kind = RenderError if error.errno in (errno.ENOSPC, errno.EDQUOT) else InputError
+        raise kind(f"cannot write {output}: {error.strerror}") from None
+
+
+@contextmanager
+def writing(output: str, inputs: Iterable[Path] = (), among_many: bool = False) -> Iterator[Outlet]:
+    """An outlet whose files replace the real ones only if the block ends well.
+
+    `among_many` says that the output is one file of several in its folder, so that a link there does not move the rest.
+    """
+    if not output or "\0" in output:
+        raise InputError("the output needs a file name")
+    piped = is_pipe(output) and not among_many
+    target = Path(output).absolute() if among_many else Path(os.path.realpath(output))
+    if piped:
+        target = Path(tempfile.gettempdir(), "output")
+    scratch = target.parent / f".metaballs-{os.urandom(6).hex()}"
+    try:
+        if piped:
+            with _pipe_to(output) as pipe:
+                _prepare(output, scratch / target.name, scratch)
+                yield (outlet := Outlet(output, scratch, target.name, pipe))
+                outlet.commit(target.parent)
+        else:
+            refuse_inputs([target], inputs)
+            _prepare(output, target, scratch)
+            yield (outlet := Outlet(output, scratch, target.name, None))
+            outlet.commit(target.parent)
+    except OSError as error:
+        if piped and error.errno in (errno.EPIPE, errno.EINVAL):  # Windows reports a dead pipe as EINVAL
+            raise ReaderLeft(f"the reader of {output} has gone") from None
+        raise RenderError(f"cannot write {output}: {error.strerror or error}") from None
+    finally:
+        with uninterrupted():
+            shutil.rmtree(scratch, ignore_errors=True)

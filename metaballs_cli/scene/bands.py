@@ -1,0 +1,99 @@
+"""Pairing thresholds with colours."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from metaballs_cli.scene.catalog import PALETTES
+from metaballs_cli.scene.colors import Color, ColorSweep, blend, parse_color, ramp
+from metaballs_cli.scene.model import Scene
+from metaballs_cli.scene.rules import ONE_EDGE_STYLES, overruled
+from metaballs_cli.scene.sweeps import Moment, Sweep, middle
+
+LOWEST_LEVEL, HIGHEST_LEVEL = 80, 210  # the span of automatic thresholds
+
+
+class Inks(NamedTuple):
+    """One frame's levels, rising, with their colours."""
+
+    levels: tuple[float, ...]
+    colors: tuple[Color, ...]
+    background: Color
+
+
+class Bands(NamedTuple):
+    """A scene's thresholds and colours, with nothing left automatic."""
+
+    levels: tuple[Sweep, ...]
+    colors: tuple[ColorSweep, ...]
+    background: ColorSweep
+
+    def at(self, moment: Moment) -> Inks:
+        levels = [moment.value(level) for level in self.levels]
+        colors = [blend(*moment.leg(color)) for color in self.colors]
+        if len(levels) == len(colors):
+            colors = [color for _, color in sorted(zip(levels, colors, strict=True), key=lambda band: band[0])]
+        return Inks(tuple(sorted(levels)), tuple(colors), blend(*moment.leg(self.background)))
+
+
+def _spread(count: int, lowest: float = LOWEST_LEVEL, highest: float = HIGHEST_LEVEL) -> tuple[Sweep, ...]:
+    return tuple((round(lowest + (highest - lowest) * index / max(count - 1, 1), 2),) for index in range(count))
+
+
+def _colors_for(levels: tuple[Sweep, ...], colors: tuple[ColorSweep, ...]) -> tuple[ColorSweep, ...]:
+    """The same run of colours, in as many steps as there are levels, and in their order."""
+    count = len(levels)
+    if count == 1:
+        return (colors[len(colors) // 2],)
+    stops = max(map(len, colors))
+    runs = [[color[stop % len(color)] for color in colors] for stop in range(stops)]
+    steps = [tuple(ramp(run, step / (count - 1)) for run in runs) for step in range(count)]
+    rising = sorted(range(count), key=lambda index: middle(levels[index]))
+    return tuple(steps[rising.index(index)] for index in range(count))
+
+
+def _levels_for(count: int, levels: tuple[Sweep, ...]) -> tuple[Sweep, ...]:
+    """Levels that keep the outer edge where it was."""
+    lowest, highest = min(levels, key=middle), middle(max(levels, key=middle))
+    if len(levels) == 1:
+        highest += (255 - highest) * 0.75
+    return (lowest, *_spread(count, middle(lowest), highest)[1:])
+
+
+def pair(scene: Scene) -> Scene:
+    """Make the thresholds and colours that were given agree in number. The one from the lower layer gives way."""
+    levels, colors = scene.threshold, scene.color
+    if levels and scene.style in ONE_EDGE_STYLES:
+        if len(levels) > 1 and not overruled(scene, "threshold", "style"):
+            raise scene.error("threshold", f"the {scene.style} style has one edge, so it takes one threshold")
+        return replace(scene, threshold=(min(levels, key=middle),))
+    if not levels or not colors or len(levels) == len(colors):
+        return scene
+    if scene.origin("color").rank < scene.origin("threshold").rank and (len(levels) > 1 or scene.style != "gradient"):
+        return replace(scene, color=_colors_for(levels, colors))
+    if overruled(scene, "threshold", "color style") or (len(levels) == 1 and scene.style == "gradient"):
+        return replace(scene, threshold=_levels_for(len(colors), levels))
+    if len(colors) == 1 and scene.style == "outline":
+        return replace(scene, color=colors * len(levels))
+    problem = f"has {len(colors)} where there are {len(levels)} thresholds; give one colour for each threshold"
+    raise scene.error("color", problem)
+
+
+def bands_of(scene: Scene) -> Bands:
+    background, *palette = ((parse_color(color),) for color in PALETTES[scene.palette].split())
+    colors, levels = scene.color or tuple(palette), scene.threshold
+    if scene.style in ONE_EDGE_STYLES:
+        levels = levels or _spread(1)
+    elif levels is None:
+        levels = _spread(len(colors))
+    elif scene.color is None and len(levels) == 1 and scene.style == "gradient":
+        levels = _levels_for(len(colors), levels)
+    elif scene.color is None:
+        colors = _colors_for(levels, colors)
+    return Bands(levels, colors, scene.background or background)
+
+
+def alphas(scene: Scene) -> set[int]:
+    """Every alpha among the scene's colours. A sweep between two alphas counts as 128."""
+    bands = bands_of(scene)
+    sweeps = [bands.background, *bands.colors, *(ball.color for ball in scene.ball if ball.color)]
+    return {sweep[0][3] if len({color[3] for color in sweep}) == 1 else 128 for sweep in sweeps}

@@ -1,0 +1,68 @@
+"""Writing a scene out: as TOML for people, as plain data for rendered files, and its JSON Schema."""
+
+import json
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from metaballs_cli.scene.bands import bands_of
+from metaballs_cli.scene.brushes import ImageBrush
+from metaballs_cli.scene.declare import record_schema, settings_of, write_record
+from metaballs_cli.scene.model import VERSION, BallDefaults, Scene
+from metaballs_cli.scene.rules import idle_keys
+
+B = TypeVar("B", bound=BallDefaults)
+
+
+def to_table(scene: Scene) -> dict[str, Any]:
+    """Plain data that loads as the same scene. Automatic values stay automatic."""
+    left_out = idle_keys(scene) | ({"frames"} if scene.duration else set()) | (set() if scene.ball else {"ball"})
+    table = {key: value for key, value in write_record(scene).items() if key not in left_out}
+    if scene.color and "palette" in table:  # one layer may not hold both, and the palette only gave the background
+        return to_table(replace(scene, background=bands_of(scene).background, origins={}))
+    return {"version": VERSION, **table}
+
+
+def _with_brush_inline(owner: B) -> B:
+    return replace(owner, brush=replace(owner.brush, file=None)) if isinstance(owner.brush, ImageBrush) else owner
+
+
+def to_stored(scene: Scene) -> dict[str, Any]:
+    """What a rendered file carries: no folders, and nothing that was only about that one file."""
+    scene = replace(_with_brush_inline(scene), ball=tuple(map(_with_brush_inline, scene.ball)))
+    names = {key: file.name for key, file in (("shape", scene.shape), ("font", scene.font)) if file}
+    return to_table(replace(scene, quality=None, max_size=None)) | names
+
+
+def _toml_value(value: object) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {_toml_value(item)}" for key, item in value.items()) + " }"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_toml_value, value)) + "]"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")  # JSON's scalars are TOML's, but for DEL
+
+
+def _toml_lines(table: dict[str, Any], prefix: str = "") -> list[str]:
+    lines = []
+    for key, value in table.items():
+        nested = isinstance(value, dict)
+        lines += _toml_lines(value, f"{key}.") if nested else [f"{prefix}{key} = {_toml_value(value)}"]
+    return lines
+
+
+def to_toml(scene: Scene) -> str:
+    table, idle = to_table(scene), idle_keys(scene)
+    groups: dict[str, list[str]] = {}
+    for key, declared in settings_of(Scene).items():
+        if declared.group and key in table:
+            groups.setdefault(declared.group, []).extend(_toml_lines({key: table[key]}))
+        elif declared.automatic and key not in idle:
+            groups.setdefault(declared.group, []).append(f"# {key} is automatic: {declared.automatic}")
+    blocks = [[f"version = {VERSION}"], *([f"# {group}", *lines] for group, lines in groups.items())]
+    blocks += (["[[ball]]", *_toml_lines(ball)] for ball in table.get("ball", ()))
+    return "\n\n".join(map("\n".join, blocks)) + "\n"
+
+
+def schema() -> dict[str, Any]:
+    version = {"description": "The version of the scene format.", "type": "integer", "minimum": 1, "maximum": VERSION}
+    header = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "A metaballs scene"}
+    return header | record_schema(Scene, version=version)

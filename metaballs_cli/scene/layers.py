@@ -1,0 +1,114 @@
+"""Merging defaults, a preset, a scene file and flags into one checked scene."""
+
+import math
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from metaballs_cli.errors import InputError, shown
+from metaballs_cli.scene import bands, catalog, limits, rules, timeline
+from metaballs_cli.scene.declare import Context, Invalid, read_key, read_values, settings_of, tidy_keys
+from metaballs_cli.scene.files import read_text
+from metaballs_cli.scene.model import VERSION, Origin, Rank, Scene
+from metaballs_cli.scene.paths import Gather
+from metaballs_cli.scene.values import SIZE, to_name
+
+# Giving a key clears these from the layers below.
+REPLACES = {"frames": ("duration",), "duration": ("frames",), "palette": ("color", "background")}
+# A rendered file only names these, so a higher layer must supply one of the keys beside them.
+GIVEN_AGAIN = {"shape": {"shape", "text"}, "font": {"font", "shape"}}
+
+
+class Layer(NamedTuple):
+    table: Mapping[str, Any]
+    origin: Origin
+    folder: Path | None
+    file: Path | None = None
+
+
+def flag_layer(settings: Mapping[str, Any]) -> Layer:
+    return Layer({key: value for key, value in settings.items() if value is not None}, Origin(Rank.FLAG), Path())
+
+
+def toml_layer(stream: BinaryIO, origin: Origin, file: Path | None) -> Layer:
+    try:
+        table = tomllib.loads(read_text(stream))
+    except Invalid as error:
+        raise InputError(f"{origin.source} {error.problem}") from None
+    except (ValueError, RecursionError) as error:
+        advice = ". Text and colours go in straight quotes, and decimals take a point"
+        raise InputError(f"{origin.source} is not valid TOML: {error}{advice}") from None
+    return Layer(table, origin, file.parent if file and file.is_file() else Path(), file)
+
+
+def preset_layer(name: object) -> Layer:
+    try:
+        file = catalog.PRESET_FOLDER / f"{to_name(name, catalog.presets())}.toml"
+    except Invalid as error:
+        raise InputError(f"--preset: {error.problem}") from None
+    with file.open("rb") as stream:
+        return toml_layer(stream, Origin(Rank.PRESET, f"preset {file.stem}"), file)
+
+
+def _check_version(version: object) -> None:
+    if type(version) is not int or version < 1:
+        raise Invalid(f"expected {VERSION}, not {shown(version)}", "version")
+    if version > VERSION:
+        raise Invalid(f"{version} is newer than this program reads ({VERSION}); upgrade metaballs", "version")
+
+
+def _read_layer(layer: Layer, context: Context, later_keys: set[str]) -> dict[str, Any]:
+    table = tidy_keys(layer.table)
+    _check_version(table.pop("version", VERSION))
+    if layer.origin.rank is Rank.STORED:
+        table = {key: value for key, value in table.items() if not GIVEN_AGAIN.get(key, set()) & later_keys}
+    if "frames" in table and "duration" in table:
+        raise Invalid("give frames or duration, not both", "duration")
+    if "size" in table:
+        context = context._replace(size=read_key(SIZE, "size", table["size"], context))
+    return read_values(Scene, table, context, also=("version",))
+
+
+def _check(scene: Scene) -> None:
+    if scene.loop:
+        timeline.check_closed(scene)
+    if scene.kept > limits.DECAY:
+        longest = math.floor(1000 * math.log(0.5) / math.log(limits.DECAY) / scene.fps) / 1000
+        raise scene.error("decay", f"the longest half-life at {float(scene.fps):g} fps is {longest:g}s")
+    if scene.generated + len(scene.ball) > limits.BALLS:
+        raise scene.error("balls", f"with the written balls, that is over the limit of {limits.BALLS:,}")
+    if not scene.has_artwork:
+        if scene.motion == "gather":
+            raise scene.error("motion", "gather needs --text or --shape to gather into")
+        if any(isinstance(ball.path, Gather) for ball in scene.ball):
+            raise scene.error("ball", "a gather path needs text or a shape to gather into")
+    if scene.radius == (0,):
+        raise scene.error("radius", "must be above 0")
+    for index, ball in enumerate(scene.ball):
+        if ball.radius == (0,):
+            raise scene.error("ball", "must be above 0", index, "radius")
+
+
+def merge(layers: Sequence[Layer]) -> Scene:
+    """The scene that `layers` describe, lowest first."""
+    values: dict[str, Any] = {}
+    origins: dict[str, Origin] = {}
+    inputs = [layer.file for layer in layers if layer.file]
+    for index, layer in enumerate(layers):
+        context = Context(values.get("size", settings_of(Scene)["size"].default), layer.folder, {})
+        try:
+            given = _read_layer(layer, context, {key for later in layers[index + 1 :] for key in later.table})
+        except Invalid as error:
+            where = layer.origin.name(str(error.where[0]), *error.where[1:]) if error.where else layer.origin.source
+            raise InputError(f"{where}: {error.problem}") from None
+        for replaced in (other for key in given for other in REPLACES.get(key, ())):
+            values.pop(replaced, None)
+            origins.pop(replaced, None)
+        values |= given
+        origins |= dict.fromkeys(given, layer.origin)
+        inputs += [file for file, _ in context.files_read]
+    inputs += [values[key] for key in GIVEN_AGAIN if key in values]
+    scene = bands.pair(timeline.with_length(rules.enforce(Scene(**values, origins=origins, inputs=tuple(inputs)))))
+    _check(scene)
+    return scene

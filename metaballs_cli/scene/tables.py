@@ -1,0 +1,79 @@
+"""Reading a path's points from a CSV file, as spreadsheets and people save them."""
+
+import csv
+import re
+from pathlib import Path
+
+from metaballs_cli.scene import limits
+from metaballs_cli.scene.declare import Context, Invalid
+from metaballs_cli.scene.files import read_text
+from metaballs_cli.scene.values import POINT
+
+Point = tuple[float, float]
+Row = tuple[int, list[str]]  # a line number and its cells
+
+NUMERIC = re.compile(r"[+-]?[.,]?\d[\d.,]*(e[+-]?\d+)?\s*(px|%)?", re.IGNORECASE)
+AXIS_NAME = re.compile(r"(?:pos(?:ition)?[ _.]?)?([xy])(?![a-z0-9]).*", re.IGNORECASE)
+
+
+def _rows(text: str) -> list[Row]:
+    numbered = enumerate(text.replace("\u2212", "-").splitlines(), 1)
+    lines = [(number, line) for number, line in numbered if line.strip(' \t,;|"') and line.lstrip()[:1] != "#"]
+    if len(lines) > limits.TABLE_POINTS + 100:
+        raise Invalid(f"has more than {limits.TABLE_POINTS:,} points")
+    # A title may hold any punctuation, so a line from the body decides the separator.
+    body = lines[-1][1].strip() if lines else ""
+    separator = next((mark for mark in (";", "\t", "|", ",") if mark in body), " ")
+    rows = []
+    for number, line in lines:
+        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+        while cells and not cells[-1]:
+            cells.pop()
+        rows.append((number, cells))
+    return rows
+
+
+def _header_columns(cells: list[str]) -> tuple[int, int] | None:
+    axes = [found[1].lower() if (found := AXIS_NAME.fullmatch(cell)) else "" for cell in cells]
+    return (axes.index("x"), axes.index("y")) if axes.count("x") == axes.count("y") == 1 else None
+
+
+def _points(rows: list[Row], context: Context) -> tuple[Point, ...]:
+    columns: tuple[int, int] | None = None
+    start, width = 0, 2
+    for index, (_, cells) in enumerate(rows):
+        numeric = sum(bool(NUMERIC.fullmatch(cell)) for cell in cells)
+        if numeric >= 2:
+            break
+        if named := _header_columns(cells):
+            columns, width, start = named, len(cells), index + 1
+        elif not numeric and start == index:
+            start += 1
+    points = []
+    for number, cells in rows[start:]:
+        picked = [cells[column] for column in columns if column < len(cells)] if columns else cells
+        picked = [cell for cell in picked if cell]
+        if len(picked) != 2 or (columns and len(cells) > width):
+            advice = "name the columns x and y in a header, and use semicolons if commas are decimal"
+            raise Invalid(f"line {number} has {len(cells)} values where {width} are expected; {advice}")
+        if context.in_pixels and any(re.fullmatch(r"-?[1-9]\d?,\d{3}", cell) for cell in picked):
+            raise Invalid(f"line {number}: a comma here may mark thousands or decimals; write 1234 or 1.234")
+        try:
+            points.append(POINT.read([cell.replace(",", ".") for cell in picked], context))
+        except Invalid as error:
+            raise Invalid(f"line {number}: {error.problem}") from None
+    if not 1 <= len(points) <= limits.TABLE_POINTS:
+        raise Invalid(f"has {len(points):,} points; a path takes 1 to {limits.TABLE_POINTS:,} rows of x,y")
+    return tuple(points)
+
+
+def read_table(path: Path, context: Context) -> tuple[Point, ...]:
+    key = (path, context.in_pixels)
+    if key not in context.files_read:
+        try:
+            with path.open("rb") as stream:
+                context.files_read[key] = _points(_rows(read_text(stream)), context)
+        except (Invalid, OSError, csv.Error) as error:
+            raise Invalid(f"{path.name}: {error}") from None
+    points: tuple[Point, ...] = context.files_read[key]
+    return points

@@ -1,0 +1,1 @@
+"""One field in, one frame out. A style is one module with a `Style` class."""

@@ -1,0 +1,96 @@
+"""A finished frame, and colours packed into one number each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from metaballs_cli.arrays import Array, Box, Size, look_up
+from metaballs_cli.scene.colors import Color
+
+PACKED = np.dtype("<u4")  # the bytes are red, green, blue and straight alpha
+OPAQUE = np.uint32(0xFF000000)
+
+
+def pack(colors: Sequence[Color] | Array) -> Array:
+    return np.ascontiguousarray(colors, np.uint8).view(PACKED)[..., 0]
+
+
+def unpack(packed: Array) -> Array:
+    return np.asarray(packed)[..., None].view(np.uint8)
+
+
+def mixed(start: Array, end: Array, share: Array) -> Array:
+    """The colour of a pixel that two packed colours cover between them. A clear side lends no colour."""
+    first, second = unpack(start).astype(np.float32), unpack(end).astype(np.float32)
+    second_alpha = second[..., 3] * share
+    alpha = first[..., 3] * (1 - share) + second_alpha
+    colors = first + (second - first) * ((second_alpha + 1e-6) / (alpha + 1e-6))[..., None]
+    colors[..., 3] = alpha
+    return pack(colors + 0.5)
+
+
+def laid_over(top: Array, under: Array) -> Array:
+    return mixed(under, top | OPAQUE, (top >> 24).astype(np.float32) / 255)
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Palette indices or packed colours inside `box`, and one value everywhere else."""
+
+    size: Size
+    box: Box
+    pixels: Array
+    palette: Array | None
+    outside: int = 0
+
+    @property
+    def whole(self) -> Box:
+        return Box(0, 0, *self.size)
+
+    @property
+    def background(self) -> int:
+        return self.outside if self.palette is None else int(self.palette[self.outside])
+
+    def over(self, box: Box) -> Array:
+        """The pixels of any box. They may be shared with the frame."""
+        shared = self.box & box
+        if box and shared == box:
+            return self.pixels[box.within(self.box)]
+        pixels = np.full(box.shape, self.outside, self.pixels.dtype)
+        if shared:
+            pixels[shared.within(box)] = self.pixels[shared.within(self.box)]
+        return pixels
+
+    def in_true_color(self) -> "Frame":
+        if self.palette is None:
+            return self
+        return Frame(self.size, self.box, look_up(self.palette, self.pixels), None, self.background)
+
+    def channels(self, count: int, box: Box | None = None) -> Array:
+        """A new array of the whole picture, or of one box: RGB for 3, RGBA for 4."""
+        box = box or self.whole
+        (width, height), drawn = box.size, self.box & box
+        picture = np.empty((height, width, count), np.uint8)
+        picture[:] = np.tile(unpack(np.array(self.background, PACKED))[:count], (width, 1))
+        if not drawn:
+            return picture
+        colors = self.over(drawn) if self.palette is None else look_up(self.palette, self.over(drawn))
+        patch, target = unpack(colors), picture[drawn.within(box)]
+        if count == 4:
+            target[:] = patch
+        else:
+            for channel in range(count):  # numpy copies long strided runs far faster than many runs of three
+                target[..., channel] = patch[..., channel]
+        return picture
+
+    def changed_since(self, previous: "Frame | None") -> tuple[Box, Array | None]:
+        """The box that holds every pixel whose colour differs, and which of its pixels those are, if known."""
+        if previous is None or previous.background != self.background:
+            return self.whole, None
+        either, here, before = self.box | previous.box, self, previous
+        if self.palette is None or previous.palette is None or not np.array_equal(self.palette, previous.palette):
+            here, before = self.in_true_color(), previous.in_true_color()
+        differs = here.over(either) != before.over(either)
+        box = Box.around(differs)
+        return box.moved(*either[:2]) or Box(), differs[box.slices]

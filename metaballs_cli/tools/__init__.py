@@ -1,0 +1,1 @@
+"""Aids beside rendering: contact sheets, and tables for ROMs and microcontrollers."""
