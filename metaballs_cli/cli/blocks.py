@@ -1,5 +1,7 @@
 """Pictures as half-block characters, two pixels to a cell. Only the cells that changed are sent."""
 
+from typing import Any
+
 import numpy as np
 
 from metaballs_cli.arrays import Array
@@ -18,10 +20,10 @@ def _nearest_of_256(colors: Array) -> Array:
     cube_error, grey_error = (
         np.square(colors - c).sum(axis=-1) for c in (CUBE_LEVELS[steps], 8 + 10 * grey[..., None])
     )
-    return np.where(grey_error < cube_error, 232 + grey, 16 + steps @ (36, 6, 1))[..., None]
+    return np.asarray(np.where(grey_error < cube_error, 232 + grey, 16 + steps @ (36, 6, 1))[..., None])
 
 
-def _sequences(start: bytes, numbers: Array, end: bytes, wanted: Array) -> Array:
+def _sequences(start: bytes, numbers: Array, end: bytes, wanted: Any) -> Array:
     """One escape sequence for each row of `numbers`, blank where it is not wanted."""
     template = start + b";".join([b"\0" * 4] * numbers.shape[1]) + end
     text = np.tile(np.frombuffer(template, np.uint8), (len(numbers), 1))
@@ -46,7 +48,7 @@ class Blocks:
         if not len(places):
             return b""
         mode, parts = b"2;" if self._true_color else b"5;", []
-        jumps = (np.diff(places, axis=0, prepend=-9) != (0, 1)).any(axis=1)
+        jumps = (np.diff(places, axis=0, prepend=-9) - (0, 1)).any(axis=1)
         parts.append(_sequences(b"\x1b[", places + self._corner, b"H", jumps))
         for layer, half in zip((b"38;", b"48;"), np.split(cells[changed].astype(np.intp), 2, axis=1), strict=True):
             parts.append(_sequences(b"\x1b[" + layer + mode, half, b"m", np.diff(half, axis=0, prepend=-1).any(axis=1)))

@@ -60,14 +60,14 @@ class Build(NamedTuple):
 
 def _automatic_radius(scene: Scene, stage: Stage) -> float:
     count = max(scene.generated + len(scene.ball), 3)
-    radius = 0.215 * math.sqrt(stage.width * stage.height * DEFAULT_BALLS / count)
+    radius = 0.2 * math.sqrt(stage.width * stage.height * DEFAULT_BALLS / count)
     if scene.form in ("ellipse", "capsule"):
-        radius *= (scene.stretch or 2) ** 0.4
+        radius *= (scene.stretch or 2) ** (0.4 if scene.form == "ellipse" else 0.15)
     if scene.has_artwork:
-        radius *= 0.85 if scene.motion == "gather" else 0.6
+        radius *= 0.85 if scene.motion == "gather" else 0.45
     if scene.region:
         return min(radius * 0.85, 0.26 * stage.shorter / (1.42 if is_square(scene.brush or "") else 1))
-    return min(radius * (0.8 if scene.motion in ("lava", "orbit") else 1), 0.38)
+    return min(radius * (0.85 if scene.motion == "orbit" else 1), 0.46)
 
 
 def _generated(scene: Scene, stage: Stage, radius: Sweep, shape: Shape | None) -> Iterator[Ball]:

@@ -19,13 +19,16 @@ def _pixels_a_step(cast: Cast) -> float:
     return max(runs, default=0) * math.sqrt(1 + overlap) * math.sqrt(max(1, 70 / max(lowest, 1)))
 
 
+def is_plain(cast: Cast) -> bool:
+    """Whether the field is only the method's own two brushes, whose slopes are known and gentle."""
+    return not cast.shape and all(build.is_fixed and build.brush in ("cosine", "cone") for build, _ in cast.groups)
+
+
 def precision_of(cast: Cast) -> Precision:
     scene = cast.scene
     if scene.depth:
         return EIGHT_BITS if scene.depth == 8 else SIXTEEN_BITS
     run = _pixels_a_step(cast)
-    plain = all(build.is_fixed and build.brush in ("cosine", "cone") for build, _ in cast.groups)
-    flat = scene.style in ("bands", "field") and not cast.shape
-    if plain and flat and scene.kept <= 0.5 and run <= MOST_PIXELS_A_STEP:
+    if is_plain(cast) and scene.style in ("bands", "field") and scene.kept <= 0.5 and run <= MOST_PIXELS_A_STEP:
         return EIGHT_BITS
     return LONG_TRAILS if scene.kept > 0.9 and scene.trail == "add" and run / 256 > 0.3 else SIXTEEN_BITS

@@ -82,7 +82,7 @@ class _Painter:
         if not self._tints:
             return body, strength
         # Colour spreads a little further than height, so that every visible pixel has some.
-        reach = body.radius * (1.7 if is_square(body.brush) else 1.15) + 1.5 * body.stretch
+        reach = body.radius * (2 if is_square(body.brush) else 1.6) + 1.5 * body.stretch
         return body._replace(brush="_tint", radius=reach), float(strength > 0 and body.radius > 0)
 
     def _shape_stamps(self, frame: int, tint: Array | None) -> Iterator[Stamp]:
@@ -182,6 +182,6 @@ class Engine:
     def glimpse(self, number: int) -> Field:
         """`at(number)` to within rounding, for at most the cost of one warm-up."""
         if self._frame is None or not 0 <= number - self._frame <= self._warm_up:
-            self._rebuild(number)
+            self._rebuild(number + self._warm_up // 3)  # the oldest third of a warm-up only settles the rounding
         self._exact = False
         return self._run_to(number)

@@ -39,28 +39,30 @@ class Troupe:
         """Points from -1 to 1 that cover the stage evenly at any count. A lone ball gets the middle."""
         count, start = len(self.radii), self.random()
         for index in range(count):
-            along, across = (index + 0.5) / count * 2 - 1, (start + index * GOLDEN) % 1 * 2 - 1
+            along, across = (
+                (2 * index + 1 - count) / (count - 0.6 * (not self.scene.tile)),
+                (start + index * GOLDEN) % 1 * 2 - 1,
+            )
             across *= 1 - 1 / count
             yield (along, across) if self.stage.width >= self.stage.height else (across, along)
 
-    def room(self, radius: float) -> Point:
-        """How far from the middle a ball may go each way, as shares of the stage."""
+    def room(self, radius: float, most: float = math.inf) -> Point:
+        """How far from the middle a ball may go each way, as shares of the stage. It keeps `most` from the sides."""
         if self.scene.tile:
             return 0.5, 0.5
-        edge = radius * (1 if self.scene.region else VISIBLE)
+        edge = radius if self.scene.region else min(radius * VISIBLE, most)
         return max(0.5 - edge / self.stage.width, 0.08), max(0.5 - edge / self.stage.height, 0.08)
 
     def homes(self, roam: float, shrink: float) -> Iterator[tuple[Point, Point]]:
         """Each ball's centre, and how far it may stray each way: `roam` radii, or as far as the stage allows."""
-        sides = (self.stage.width, self.stage.height)
+        # Waves seldom peak together, so a ball need not keep all of its reach in hand.
+        reserve = 0 if self.scene.tile else shrink * 0.8
         for radius, spot in zip(self.radii, self.spread(), strict=True):
-            room = self.room(radius)
-            stray = [
-                min(roam * radius / sides[axis], room[axis] * (0.55, 0.8)[sides[axis] < 1.3 * self.stage.shorter])
-                for axis in (0, 1)
-            ]
-            free = [room[axis] - (0 if self.scene.tile else stray[axis] * shrink * 0.85) for axis in (0, 1)]
-            yield (0.5 + spot[0] * free[0], 0.5 + spot[1] * free[1]), (stray[0], stray[1])
+            axes = []
+            for room, side, place in zip(self.room(radius, 0.1), self.stage[1:], spot, strict=True):
+                stray = min(roam * radius / side, room * 0.7 * math.sqrt(self.stage.shorter / side))
+                axes.append((0.5 + place * (room - stray * reserve), stray))
+            yield (axes[0][0], axes[1][0]), (axes[0][1], axes[1][1])
 
 
 def sines(troupe: Troupe) -> Iterator[Sines]:

@@ -45,7 +45,10 @@ def _signed_distance(coverage: Array, reach: int) -> Array:
     """Pixels to the outline, positive inside."""
     coverage = _softened(coverage)
     distance = np.minimum(_distance_along_rows(coverage, reach), _distance_along_rows(coverage.T.copy(), reach).T)
-    return _softened(np.where(coverage >= 0.5, distance, -distance))
+    exact = smooth = _softened(np.where(coverage >= 0.5, distance, -distance))
+    for _ in range(reach // 6):  # away from the outline, lighting would show the pixel grid as streaks
+        smooth = _softened(smooth)
+    return np.asarray(exact + (smooth - exact) * smoothstep(0.5, 6, distance))
 
 
 class Shape:
@@ -86,7 +89,7 @@ class Shape:
         x0, y0, x1, y1 = ((edge - start) / zoom for edge, start in zip(box, (left, top, left, top), strict=True))
         distance = resized(self._distance, box.size, (x0, y0, min(x1, columns), min(y1, rows)))
         edge = min(max(min(map(middle, bands_of(self._scene).levels)), 5), PEAK - 5)
-        softness = min(max(float(self._distance.max()) * 0.36, 0.5), self._reach * 0.3)
+        softness = min(max(float(self._distance.max()) * 0.21, 0.5), self._reach * 0.25)
         rising = 1 / (1 + np.exp(np.clip(-distance / softness, -50, 50)) * (PEAK / edge - 1))
         # A long, low skirt makes passing balls reach out before they touch.
         skirt = edge * 0.5 * np.square((1 + distance / self._reach).clip(0, 1))

@@ -16,7 +16,7 @@ from metaballs_cli.scene import limits
 from metaballs_cli.scene.bands import LOWEST_LEVEL
 from metaballs_cli.scene.model import Scene
 
-LONE_PEAK = 172  # the level that a lone ball should reach
+LONE_PEAK = 182  # the level that a lone ball should reach
 MOST_COVERED = 0.42  # the share of the stage that may pass the lowest automatic threshold
 PROBES = 400_000  # heights to compute, at most about
 

@@ -3,7 +3,6 @@
 A pixel's index depends only on its colour and its place, so what is still in the source is still in the file.
 """
 
-
 import numpy as np
 from PIL import Image
 
@@ -14,7 +13,7 @@ from metaballs_cli.shading.frame import OPAQUE, PACKED, Frame, laid_over, pack, 
 
 SAMPLE_FRAMES, SAMPLE_SIZE = 12, (240, 240)
 BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])
-DITHER_LEVELS = 6
+CELL_CENTERS = np.arange(64, dtype=np.float32) * 4 + 1.5
 
 
 def one_bit(colors: Array, matte: Color | None) -> Array:
@@ -60,23 +59,36 @@ class Quantizer:
         chosen = Image.fromarray(weighed).quantize(colors - len(self._flat), Image.Quantize.MEDIANCUT, kmeans=100)
         found = np.array(chosen.getpalette("RGBA"), np.uint8).reshape(-1, 4)[: colors - len(self._flat)]
         self.palette = np.concatenate([np.array(self._flat, PACKED), pack(found) | OPAQUE])
-        self._nearest = self._nearest_entries()
-        offsets = np.rint((BAYER + 0.5) / 16 * DITHER_LEVELS if dither else np.full((4, 4), DITHER_LEVELS / 2))
-        self._dither = np.tile(offsets.astype(np.uint8).repeat(4, axis=1), (1, clip.size[0] // 4 + 2))
+        self._choices = self._dither_choices(4 if dither else 1)
+        # The pattern's coarse part picks one of the choices, and its fine part hides the steps of the cube.
+        pattern = np.tile(BAYER, (1, clip.size[0] // 4 + 2)).astype(PACKED)
+        self._choice_offsets = pattern // 4 * dither << 18
+        self._nudges = (pattern % 4 * dither * 0x010101).astype(PACKED).view(np.uint8)
 
     def _nearest_entries(self) -> Array:
         """For each cell of the cube, the palette entry nearest to it."""
         entries = unpack(self.palette)[:, :3].astype(np.float32)
-        axis = np.arange(64, dtype=np.float32) * 4 + (1.5 - DITHER_LEVELS / 2)
-        red, green, blue = (np.square(axis[:, None] - entries[:, channel]) for channel in range(3))
+        red, green, blue = (np.square(CELL_CENTERS[:, None] - entries[:, channel]) for channel in range(3))
         plane = green[:, None] + red + np.where(self.palette == 0, np.float32(1e9), 0)
         return np.array([(plane + row).argmin(axis=-1) for row in blue], np.uint8).ravel()
 
+    def _dither_choices(self, count: int) -> Array:
+        """For each cell, entries whose mean is its colour: each makes up for the error of those before it."""
+        nearest, entries = self._nearest_entries(), unpack(self.palette)[:, :3].T.astype(np.int16)
+        wanted = np.indices((64, 64, 64), np.int16).reshape(3, -1)[::-1] * 4 + (count == 1)
+        error, choices = np.zeros_like(wanted), []
+        for _ in range(count):
+            red, green, blue = ((wanted + 2 + error * 3 // 4).clip(0, 255) >> 2).astype(np.int32)
+            choices.append(nearest.take(red | green << 6 | blue << 12))
+            error += wanted - entries.take(choices[-1], axis=1)
+        return np.concatenate(choices)
+
     def _indices(self, colors: Array, left: int, top: int) -> Array:
         colors = one_bit(colors, self._matte) if self._transparent else np.ascontiguousarray(colors)
-        offsets = self._dither[(np.arange(len(colors)) + top) % 4, left % 4 * 4 :][:, : colors.shape[1] * 4]
-        nudged = np.minimum(colors.view(np.uint8), ~offsets) + offsets
-        indices: Array = self._nearest.take(_cells(nudged.view(PACKED)), mode="wrap")
+        rows, first, width = (np.arange(len(colors)) + top) % 4, left % 4, colors.shape[1]
+        nudges = self._nudges[rows, 4 * first : 4 * (first + width)]
+        cells = _cells((np.minimum(colors.view(np.uint8), ~nudges) + nudges).view(PACKED))
+        indices: Array = self._choices.take(cells + self._choice_offsets[rows, first : first + width], mode="wrap")
         for index, color in enumerate(self._flat):
             np.copyto(indices, index, where=colors == color)
         return indices

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from metaballs_cli import __version__
 from metaballs_cli.clip import Clip
 from metaballs_cli.errors import InputError
 from metaballs_cli.export.job import Job
@@ -57,7 +56,7 @@ def _atlas(clip: Clip, image: Path, columns: int, rows: int) -> dict[str, object
         }
         for index, number in enumerate(clip.numbers())
     }
-    meta = {"app": "metaballs", "version": __version__, "image": image.name, "format": "RGBA8888", "scale": "1"}
+    meta = {"app": "metaballs", "version": "1.0", "image": image.name, "format": "RGBA8888", "scale": "1"}
     sheet_size = {"size": {"w": columns * width, "h": rows * height}}
     return {"frames": frames, "animations": {image.stem: list(frames)}, "meta": meta | sheet_size}
 

@@ -12,16 +12,19 @@ from metaballs_cli.scene import limits
 from metaballs_cli.scene.declare import Context, Invalid, Kind, read_key
 
 NUMBER = re.compile(r"[+-]?(\d{1,400}(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?", re.ASCII | re.IGNORECASE)
-REAL: tuple[type, ...] = (float, int, numbers.Real)  # the last admits numpy's scalars
 NUMBER_OR_TEXT = {"type": ["number", "string"]}
 NAMED_SIZES = {"360p": (640, 360), "720p": (1280, 720), "1080p": (1920, 1080), "1440p": (2560, 1440)}
 NAMED_SIZES |= {"2160p": (3840, 2160), "4k": (3840, 2160), "8k": (7680, 4320)}
 BYTE_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 
 
+def _is_number(value: object) -> bool:
+    return isinstance(value, (float, int, numbers.Real)) and not isinstance(value, bool)  # Real admits numpy's scalars
+
+
 def to_number(value: object, low: float = -math.inf, high: float = math.inf, advice: str = "") -> float:
     number: Any = float(value) if isinstance(value, str) and NUMBER.fullmatch(value.strip()) else value
-    if isinstance(number, bool) or not isinstance(number, REAL):
+    if not _is_number(number):
         comma = isinstance(value, str) and re.fullmatch(r"-?\d+,\d+", value)
         raise Invalid(f"expected a number, not {shown(value)}" + ("; write decimals with a point" if comma else ""))
     if not low <= number <= high or abs(number) > 1e300:
@@ -185,7 +188,7 @@ def _write_decay(decay: float) -> float | str:
 
 
 def _read_text(value: object, _: Context) -> str:
-    if isinstance(value, bool) or not isinstance(value, (str, *REAL)):
+    if not (isinstance(value, str) or _is_number(value)):
         raise Invalid(f"expected text, not {shown(value)}")
     text = str(value)
     if not text.strip() or len(text) > limits.TEXT_LENGTH:

@@ -6,7 +6,6 @@ import numpy as np
 
 from metaballs_cli.arrays import Array, smoothstep, strips
 from metaballs_cli.engine.cast import Cast
-from metaballs_cli.engine.fields import Needs
 from metaballs_cli.engine.layer import UNCLIPPED
 from metaballs_cli.scene.bands import Inks
 from metaballs_cli.scene.colors import blend
@@ -46,7 +45,7 @@ class Style(BaseStyle):
 
     def __init__(self, cast: Cast, edge_steps: int) -> None:
         super().__init__(cast, edge_steps)
-        self.needs = Needs(height=True)
+        self.needs = self.needs._replace(height=True)
         sizes = [(middle(build.radius) / build.stretch, len(members)) for build, members in cast.groups]
         typical = sum(size * count for size, count in sizes) / len(cast.balls) if sizes else 0.15
         self._radius = max(min(typical, 0.15 if cast.shape else 1) * min(self.scene.size), 1)

@@ -30,7 +30,7 @@ class Style(BaseStyle):
         return LAYOUT.palette(inks.background, color_ramp(colors, positions.tolist(), LAYOUT.tones))
 
     def paint(self, patch: Patch, inks: Inks) -> Array:
-        low, high = patch.levels[0], patch.levels[-1] if len(patch.levels) > 1 else 255 * patch.field.unit
+        low, high = patch.levels[0], patch.levels[-1] if len(patch.levels) > 1 else 255 * patch.unit
         scale = (LAYOUT.tones - 1) / max(high - low, 1)
         values, tones = patch.values.reshape(patch.box.shape), np.empty(patch.box.shape, np.uint8)
         for rows in strips(tones.shape):

@@ -7,7 +7,6 @@ import numpy as np
 
 from metaballs_cli.arrays import Array, Box
 from metaballs_cli.engine.cast import Cast
-from metaballs_cli.engine.fields import Needs
 from metaballs_cli.scene.bands import Inks
 from metaballs_cli.scene.colors import Color, blend, to_oklab
 from metaballs_cli.shading.enlarge import enlarge
@@ -44,7 +43,7 @@ class Style(BaseStyle):
         self._sweeping = any(len(sweep) > 1 for sweep in distinct)
         self._tints_at = lru_cache(maxsize=2)(self._tints)
         self._detour = _detour(self._tints_at(0))
-        self.needs = Needs(tints=lambda number: self._tints_at(number * self._sweeping)[self._owners])
+        self.needs = self.needs._replace(tints=lambda number: self._tints_at(number * self._sweeping)[self._owners])
 
     def _tints(self, number: int) -> Array:
         moment = self.scene.moment(number)

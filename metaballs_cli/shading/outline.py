@@ -27,7 +27,7 @@ class Style(BaseStyle):
         self._width = line_width(self.scene)
         self._reach = math.ceil(self._width / 2 + 0.5)
         self._steps = min(edge_steps, 254 // len(self.bands.levels)) if self.smooth else 1
-        self.needs = Needs(margin=self._reach + 2)
+        self.needs = Needs(margin=self.needs.margin + self._reach)
 
     def palette(self, inks: Inks) -> Array:
         pure = super().palette(inks)

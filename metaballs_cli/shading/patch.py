@@ -14,6 +14,14 @@ def in_steps(levels: tuple[float, ...], field: Field) -> list[float]:
     return [max(level * field.unit - field.loss, 0.5) for level in levels]
 
 
+def _summed(values: Array, step: int, reach: int) -> Array:
+    total = values.copy()
+    for apart in range(step, step * reach + 1, step):
+        total[apart:] += values[:-apart]
+        total[:-apart] += values[apart:]
+    return total
+
+
 class Patch:
     """The field around everything that reaches the lowest level.
 
@@ -21,16 +29,24 @@ class Patch:
     makes the outermost pixels unreliable, and they are cut off in the end.
     """
 
-    def __init__(self, field: Field, levels: tuple[float, ...], margin: int) -> None:
-        self.field = field
+    def __init__(self, field: Field, levels: tuple[float, ...], margin: int, blur: int = 0) -> None:
+        """`blur` is how many pixels each way to average over."""
+        self.field, self._blur = field, blur
         self.levels = in_steps(levels, field)
-        reached = Box.around(field.values, math.ceil(self.levels[0]))
+        reached = Box.around(field.values, max(1, math.ceil(self.levels[0]) - (blur > 0)))
         self.box = reached.moved(*field.box[:2]).grown(margin) & field.box
         self.width = self.box.size[0]
-        self.values = self.cut(field.values)
+        values, self.unit = field.values[self.box.within(field.box)], field.unit
+        if blur and self.box:
+            self.values = _summed(_summed(values.astype(np.uint16).ravel(), 1, blur), self.width, blur)
+            self.unit *= (2 * blur + 1) ** 2
+            self.levels = [level * self.unit / field.unit for level in self.levels]
+        else:
+            self.values = values.ravel()
 
-    def cut(self, array: Array) -> Array:
-        return array[self.box.within(self.field.box)].ravel()
+    @property
+    def reliable(self) -> Box:
+        return self.box.grown(-1 - self._blur)
 
     @cached_property
     def bands(self) -> Array:
@@ -72,5 +88,5 @@ class Patch:
         return np.asarray(((values - levels) * run + 0.5).clip(0, 1).sum(axis=0))
 
     def finished(self, pixels: Array, picture: Box) -> tuple[Box, Array]:
-        box = self.box.grown(-1) & picture
+        box = self.reliable & picture
         return box, pixels.reshape(self.box.shape)[box.within(self.box)]

@@ -8,13 +8,23 @@ import numpy as np
 
 from metaballs_cli.arrays import Array, Box
 from metaballs_cli.engine.cast import Cast
+from metaballs_cli.engine.depth import is_plain, precision_of
 from metaballs_cli.engine.fields import Field, Needs
+from metaballs_cli.engine.layer import EIGHT_BITS
 from metaballs_cli.scene.bands import Inks, bands_of
 from metaballs_cli.scene.colors import Color
 from metaballs_cli.shading.frame import Frame, mixed, pack
 from metaballs_cli.shading.patch import Patch
 
 EDGE_STEPS = 8  # shades across a smooth edge; more look no better, and make GIFs larger
+
+
+def _blur_for(cast: Cast) -> int:
+    """Where an 8-bit field is nearly flat its contours fray. A mean mends that, if it is small beside every ball."""
+    if precision_of(cast) is not EIGHT_BITS or not is_plain(cast):
+        return 0
+    narrowest = min((build.radius[0] / build.stretch for build, _ in cast.groups), default=0) * min(cast.scene.size)
+    return min(2, int(narrowest / 22))
 
 
 class BaseStyle:
@@ -26,7 +36,8 @@ class BaseStyle:
     def __init__(self, cast: Cast, edge_steps: int) -> None:
         self.scene, self.bands = cast.scene, bands_of(cast.scene)
         self.smooth = self.scene.edges == "smooth"
-        self.needs = Needs()
+        self.blur = _blur_for(cast) if self.smooth else 0
+        self.needs = Needs(margin=2 + 2 * self.blur)
         self._palettes = lru_cache(maxsize=4)(self.palette)
 
     @property
@@ -65,9 +76,9 @@ class BaseStyle:
     def shade(self, field: Field) -> Frame:
         inks, size = self.inks(field.number), self.scene.size
         palette = self._palettes(self.palette_key(inks))
-        patch = Patch(field, inks.levels, self.needs.margin)
+        patch = Patch(field, inks.levels, self.needs.margin, self.blur)
         box, pixels = Box(), np.empty((0, 0), palette.dtype if self.true_color else np.uint8)
-        if patch.box.grown(-1) & Box(0, 0, *size):
+        if patch.reliable & Box(0, 0, *size):
             box, pixels = patch.finished(self.paint(patch, inks), Box(0, 0, *size))
         return Frame(size, box, pixels, None, int(palette[0])) if self.true_color else Frame(size, box, pixels, palette)
 

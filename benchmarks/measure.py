@@ -1,0 +1,70 @@
+"""Timing whole processes, and printing tables."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+HERE = Path(__file__).parent
+BENCH = HERE / "scenes" / "bench.toml"
+REPEATS = int(os.environ.get("REPEATS", 3))
+# A child's peak memory starts from its parent's, so a small process starts the one that is measured.
+LAUNCHER = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.spawnvp(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)
+print(time.perf_counter() - started, usage.ru_maxrss, file=sys.stderr)
+sys.exit(status != 0)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # peak memory of the largest process
+    bytes: int
+
+
+def metaballs(line: str) -> list[str]:
+    return [sys.executable, "-m", "metaballs_cli", *shlex.split(line)]
+
+
+def once(command: Sequence[str], output: Path) -> Cost:
+    """`output` is the file or folder that the command writes."""
+    if not output.suffix:
+        shutil.rmtree(output, ignore_errors=True)
+        output.mkdir()
+    launch = [sys.executable, "-S", "-c", LAUNCHER, *command]
+    done = subprocess.run(
+        launch, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    )
+    if done.returncode:
+        sys.exit(f"{shlex.join(command)} failed:\n{done.stderr}")
+    seconds, peak = done.stderr.split()[-2:]
+    size = sum(file.stat().st_size for file in (output.iterdir() if output.is_dir() else [output]) if file.exists())
+    return Cost(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6, size)
+
+
+def side_by_side(*runs: tuple[Sequence[str], Path], repeats: int = REPEATS) -> list[Cost]:
+    """The best run of each command. They take turns, so that a busy spell hits all alike."""
+    rounds = [[once(*run) for run in runs] for _ in range(repeats)]
+    return [min(costs) for costs in zip(*rounds, strict=True)]
+
+
+def seconds_to_exhaust(items: Iterable[object]) -> float:
+    started = time.perf_counter()
+    for _ in items:
+        pass
+    return time.perf_counter() - started
+
+
+def table(title: str, *columns: str) -> None:
+    print(f"\n### {title}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}", flush=True)
+
+
+def row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
