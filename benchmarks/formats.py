@@ -20,7 +20,7 @@ def alone(format: str, source: str, alpha: bool, folder: Path) -> tuple[list[str
         else ["-f", "rawvideo", "-pix_fmt", "rgba" if alpha else "rgb0", "-s", "1920x1080", "-r", "50"]
     )
     arguments = [
-        *codec_arguments(format, DEFAULT_QUALITY, alpha, source != "y4m"),
+        *codec_arguments(format, DEFAULT_QUALITY, alpha, True, source != "y4m"),
         *container_arguments(format, scene.fps),
     ]
     output = folder / f"alone.{format}"

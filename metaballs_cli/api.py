@@ -1,6 +1,5 @@
 """The Python interface, which the commands use too. It never prints or exits."""
 
-import hashlib
 import io
 import os
 import time
@@ -82,6 +81,8 @@ def frames(scene: Scene, *, range: range | None = None, jobs: int | None = None)
 def digest(scene: Scene, *, range: range | None = None, jobs: int | None = None) -> str:
     """SHA-256 of "WxH" followed by the SHA-256 of each array that `frames` yields."""
     clip = Clip(Renderer(scene), span_of(scene, range), jobs_of(jobs))
+    import hashlib
+
     total = hashlib.sha256("{}x{}".format(*scene.size).encode())
     for part in clip.map(lambda shot: hashlib.sha256(shot.frame.channels(clip.renderer.channels).data).digest()):
         total.update(part)

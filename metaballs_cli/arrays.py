@@ -78,9 +78,14 @@ def strips(shape: tuple[int, ...]) -> Iterator[slice]:
 
 
 def look_up(table: Array, indices: Array) -> Array:
-    """`table[indices]` for a picture. Strips are several times faster, as numpy widens every index to 8 bytes."""
+    """`table[indices]` for a picture, several times as fast: by runs where it is flat, and otherwise in strips."""
+    flat = indices.ravel()
+    changes = flat[1:] != flat[:-1]
+    if flat.size > STRIP_PIXELS and np.count_nonzero(changes) < flat.size // 16:
+        bounds = np.concatenate([[0], changes.nonzero()[0] + 1, [flat.size]])
+        return np.repeat(table.take(flat.take(bounds[:-1])), np.diff(bounds)).reshape(indices.shape)
     found = np.empty(indices.shape, table.dtype)
-    for rows in strips(indices.shape):
+    for rows in strips(indices.shape):  # numpy widens every index to 8 bytes
         table.take(indices[rows], out=found[rows], mode="wrap")
     return found
 

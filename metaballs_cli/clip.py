@@ -21,6 +21,7 @@ from metaballs_cli.shading.style import EDGE_STEPS, style_of
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # frames done, of how many
 
+SMALL_PICTURE = 300_000
 PIXELS_IN_FLIGHT = 70_000_000  # keeps the largest pictures within 2 GB, whatever the number of jobs
 
 
@@ -99,9 +100,11 @@ class Clip:
         if most_fps and self.scene.fps > most_fps:
             self.count = max(1, math.floor(len(span) * most_fps / self.scene.fps))
         self.fps = self.scene.fps * self.count / len(span)
-        self._ahead = max(1, min(2 * jobs + 1, PIXELS_IN_FLIGHT // math.prod(self.size)))
+        self._ahead = max(1, min(3 * jobs + 2, PIXELS_IN_FLIGHT // math.prod(self.size)))
         self.jobs = min(jobs, self._ahead, self.count)
         self._progress = progress
+        # Small flat frames are many short numpy calls, and threads would spend longer passing the GIL than they save.
+        self._shade_here = renderer.flat and math.prod(self.size) <= SMALL_PICTURE
 
     def numbers(self) -> Iterator[int]:
         return (self.span.start + index * len(self.span) // self.count for index in range(self.count))
@@ -125,15 +128,16 @@ class Clip:
             frame = self.renderer.shade(field)
             return convert(frame) if convert else frame
 
-        def task(field: Field, shaded: Promise[Frame], before: Promise[Frame] | None) -> T:
-            frame = unwrap(shaded.keep(lambda: shade(field)))
-            return encode(Shot(field.number, frame, before.result() if before else None))
+        def task(number: int, work: Callable[[], Frame], shaded: Promise[Frame], before: Promise[Frame] | None) -> T:
+            frame = unwrap(shaded.keep(work))
+            return encode(Shot(number, frame, before.result() if before else None))
 
         def tasks() -> Iterator[Callable[[], T]]:
             before = None
             for number in self.numbers() if numbers is None else numbers:
                 shaded: Promise[Frame] = Promise()
-                yield partial(task, self.renderer.engine.at(number), shaded, before)
+                work = partial(shade, self.renderer.engine.at(number))
+                yield partial(task, number, partial(unwrap, (work(),)) if self._shade_here else work, shaded, before)
                 before = shaded if pairs else None
 
         results = in_order(tasks(), self.jobs, self._ahead)

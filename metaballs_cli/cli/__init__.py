@@ -1,5 +1,6 @@
 """The commands. Only this package prints, exits, or imports click and tqdm."""
 
+import gc
 import os
 import signal
 import sys
@@ -20,6 +21,10 @@ def main() -> None:
         if signal.getsignal(number) is not signal.SIG_IGN:  # as nohup leaves it
             signal.signal(number, _stop)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the cores that we need
+    gc.set_threshold(200_000)  # start-up makes many objects and no garbage
     from metaballs_cli.cli.commands import run
 
-    run()
+    try:
+        run()
+    finally:
+        gc.freeze()  # spares the interpreter a search for garbage as it exits

@@ -3,7 +3,7 @@
 import math
 
 from metaballs_cli.engine.cast import Cast
-from metaballs_cli.engine.layer import EIGHT_BITS, LONG_TRAILS, SIXTEEN_BITS, Precision
+from metaballs_cli.engine.layer import EIGHT_BITS, LONG_TRAILS, SHORT_TRAILS, SIXTEEN_BITS, Precision
 from metaballs_cli.scene.bands import bands_of
 
 MOST_PIXELS_A_STEP = 2.7  # measured: contours then stay within about 0.15 px
@@ -26,9 +26,10 @@ def is_plain(cast: Cast) -> bool:
 
 def precision_of(cast: Cast) -> Precision:
     scene = cast.scene
+    sixteen_bits = SHORT_TRAILS if scene.kept <= 0.5 else SIXTEEN_BITS
     if scene.depth:
-        return EIGHT_BITS if scene.depth == 8 else SIXTEEN_BITS
+        return EIGHT_BITS if scene.depth == 8 else sixteen_bits
     run = _pixels_a_step(cast)
     if is_plain(cast) and scene.style in ("bands", "field") and scene.kept <= 0.5 and run <= MOST_PIXELS_A_STEP:
         return EIGHT_BITS
-    return LONG_TRAILS if scene.kept > 0.9 and scene.trail == "add" and run / 256 > 0.3 else SIXTEEN_BITS
+    return LONG_TRAILS if scene.kept > 0.9 and scene.trail == "add" and run / 256 > 0.3 else sixteen_bits

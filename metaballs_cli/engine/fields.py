@@ -24,13 +24,14 @@ class Needs(NamedTuple):
     """What a style asks of the engine beside the buffer."""
 
     margin: int = 2  # pixels of field beyond the picture's sides
+    lowest: Callable[[int], float] = lambda _: 0  # the level below which a frame shows nothing
     height: bool = False  # the sum without its upper limit
     tints: Callable[[int], Array] | None = None  # a frame's vector for each ball, and a last one for the shape
 
 
 @dataclass(frozen=True)
 class Field:
-    """A copy of the buffer at one frame. It is zero outside `box`."""
+    """A copy of the part of the buffer that a style can show, at one frame."""
 
     number: int
     box: Box
@@ -90,9 +91,10 @@ class _Painter:
         box, levels = self._shape_levels
         if shown and box:
             if not self._shape or self._shape[0] != shown:
-                self._shape = shown, (box, self._stamper.steps(levels * shown))
-            stamp = self._shape[1][1]
-            yield from self._stamper.fixed(box, stamp if tint is None else stamp * tint[:, None, None])
+                steps = self._stamper.steps(levels * shown)
+                self._shape = shown, (box, steps, int(steps.max()))
+            _, stamp, peak = self._shape[1]
+            yield from self._stamper.fixed(box, stamp if tint is None else stamp * tint[:, None, None], peak)
 
     def step(self, frame: int) -> None:
         cast, layer, stamper = self._cast, self.layer, self._stamper
@@ -107,17 +109,18 @@ class _Painter:
             if strength < 0:
                 carving.append(stamps)
             else:
-                for box, stamp in stamps:
-                    target.add(box, stamp)
+                for stamp in stamps:
+                    target.add(*stamp)
         if cast.shape:
-            for box, stamp in self._shape_stamps(frame, None if tints is None else tints[-1]):
-                target.add(box, stamp)
+            for stamp in self._shape_stamps(frame, None if tints is None else tints[-1]):
+                target.add(*stamp)
+        target.clip()
         if self._fresh:
             layer.hold(self._fresh)
             self._fresh.clear()
         for stamps in carving:
-            for box, stamp in stamps:
-                layer.subtract(box, stamp)
+            for box, steps, _ in stamps:
+                layer.subtract(box, steps)
         if frame % TRIM_EVERY == 0 and cast.scene.kept:
             layer.trim(cast.scene.kept)
 
@@ -128,6 +131,7 @@ class Engine:
     def __init__(self, cast: Cast, needs: Needs) -> None:
         scene = self._scene = cast.scene
         precision, self._margin = precision_of(cast), needs.margin
+        self._lowest = needs.lowest
         self.depth = 8 if precision is EIGHT_BITS else 16
         exact = is_integer_method(scene, precision)
         self._loss = 0 if exact or scene.trail == "hold" else rounding_loss(scene.kept, precision)
@@ -160,7 +164,8 @@ class Engine:
         self._frame = number
         layers = {name: painter.layer for name, painter in self._painters.items()}
         buffer, height, tints = layers["buffer"], layers.get("height"), layers.get("tints")
-        box = buffer.live.grown(self._margin) & buffer.canvas
+        least = max(1, math.floor(self._lowest(number) * buffer.precision.unit - self._loss) - 1)
+        box = buffer.reaching(least).grown(self._margin) & buffer.canvas
         return Field(
             number,
             box,

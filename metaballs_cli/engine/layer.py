@@ -1,5 +1,6 @@
 """A buffer that brushes are added into and that decays. It is written once, over its number format."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ class Precision(NamedTuple):
 
 EIGHT_BITS = Precision(np.uint8, 1, 255, 0.001)  # rounds down; the nudge keeps 10 * 0.7 from giving 6
 SIXTEEN_BITS = Precision(np.uint16, 256, 255 << 8, 0.49)
+SHORT_TRAILS = Precision(np.uint16, 64, 255 << 6, 0.49)  # fine enough there, and the spare bits save most clipping
 LONG_TRAILS = Precision(np.int32, 4096, 255 << 12, 0.49)  # where even 16-bit rounding would pile up
 UNCLIPPED = Precision(np.int32, 2048, 4095 << 11, 0.49)
 WEIGHTS = Precision(np.float32, 1, 0, 0)
@@ -52,29 +54,55 @@ class Layer:
     def __init__(self, canvas: Box, precision: Precision, channels: int = 0) -> None:
         self.canvas, self.precision, self.live = canvas, precision, Box()
         self._values = np.zeros((channels, *canvas.shape) if channels else canvas.shape, precision.dtype)
+        self._room = int(np.iinfo(precision.dtype).max) if precision.top else 0
+        self._highest = 0  # no value is above this
 
     def view(self, box: Box) -> Array:
         left, top = self.canvas[:2]
         return self._values[..., box.top - top : box.bottom - top, box.left - left : box.right - left]
+
+    def _rows(self) -> Array:
+        """At least the live box. Whole rows are one run of memory, which is faster unless most of each is empty."""
+        wide = self.live.size[0] * 3 > self.canvas.size[0]
+        return self.view(self.live._replace(left=self.canvas.left, right=self.canvas.right) if wide else self.live)
+
+    def reaching(self, least: float) -> Box:
+        """The box around all values of `least` or more."""
+        if not self.live:
+            return Box()
+        rows = self._rows()
+        left = self.canvas.left if rows.shape[-1] == self.canvas.size[0] else self.live.left
+        return Box.around(rows if rows.ndim == 2 else rows[0], least).moved(left, self.live.top) & self.live
 
     def clear(self) -> None:
         self.dim(0)
 
     def dim(self, kept: float) -> None:
         if self.live:
-            # Whole rows are one run of memory, which is faster unless most of each is empty.
-            wide = self.live.size[0] * 2 > self.canvas.size[0]
-            box = self.live._replace(left=self.canvas.left, right=self.canvas.right) if wide else self.live
-            dim(self.view(box), kept, self.precision)
+            dim(self._rows(), kept, self.precision)
+        self._highest = math.ceil(self._highest * kept)
         if not kept:
             self.live = Box()
 
-    def add(self, box: Box, stamp: Array) -> None:
+    def add(self, box: Box, stamp: Array, peak: int) -> None:
+        """`peak` is at least the stamp's highest value. Sums may pass the top until `clip`, but never wrap."""
         view = self.view(box)
-        if self.precision.top:
-            np.minimum(view, self.precision.top - stamp, out=view)
-        view += stamp
         self.live |= box
+        if not self._room or self._highest + peak <= self._room:
+            view += stamp
+            self._highest += peak
+        else:
+            total = self.precision.top - stamp
+            np.minimum(total, view, out=total)
+            total += stamp
+            view[:] = total
+            self._highest = max(self._highest, self.precision.top)
+
+    def clip(self) -> None:
+        if self._room and self._highest > self.precision.top:
+            view = self._rows()
+            np.minimum(view, np.full(view.shape[-1], self.precision.top, view.dtype), out=view)  # a scalar is slower
+            self._highest = self.precision.top
 
     def subtract(self, box: Box, stamp: Array) -> None:
         view = self.view(box)
@@ -87,13 +115,14 @@ class Layer:
             view = self.view(fresh.live)
             np.maximum(view, fresh.view(fresh.live), out=view)
             self.live |= fresh.live
+            self._highest = max(self._highest, fresh._highest)
 
     def trim(self, kept: float) -> None:
         """Forget where trails have died, along with the last steps that rounding to nearest never removes."""
         if self.live:
-            view = self.view(self.live)
             stuck = 1e-9 if self.precision is WEIGHTS else int(self.precision.rounding / (1 - kept)) + 1
-            alive = Box.around(view if view.ndim == 2 else view[0], stuck)
+            view, alive = self.view(self.live), self.reaching(stuck).moved(-self.live.left, -self.live.top)
+            alive = alive or Box()
             view[..., : alive.top, :] = view[..., alive.bottom :, :] = 0
             view[..., : alive.left] = view[..., alive.right :] = 0
             self.live = alive.moved(*self.live[:2]) or Box()

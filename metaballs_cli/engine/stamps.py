@@ -10,7 +10,7 @@ from metaballs_cli.arrays import Array, Box, strips
 from metaballs_cli.engine.brushes import Body
 from metaballs_cli.engine.layer import EIGHT_BITS, WEIGHTS, Precision
 
-Stamp = tuple[Box, Array]
+Stamp = tuple[Box, Array, int]  # where, what, and a value that it does not pass
 
 CROWD = 24  # this many balls of one build...
 CROWD_AREA = 1600  # ...of at most this many pixels each are stamped together
@@ -86,6 +86,7 @@ class Stamper:
         if len(centers) >= CROWD and area <= CROWD_AREA:
             yield from self._crowd(body, strength, whole, centers, key, gains)
             return
+        peak = min(math.ceil(strength * self._precision.unit) + 1, self._precision.top)
         for index, (x, y) in enumerate(centers.tolist()):
             (x, phase_x), (y, phase_y) = divmod(x, self._phases), divmod(y, self._phases)
             placed = whole.moved(x, y)
@@ -98,7 +99,7 @@ class Stamper:
                 brush = self.brush(body, strength, visible.moved(-x, -y), phase_x, phase_y)
             elif visible != placed:
                 brush = brush[visible.within(placed)]
-            yield visible, brush if gains is None else brush * gains[index, :, None, None]
+            yield visible, brush if gains is None else brush * gains[index, :, None, None], peak
 
     def _tiled(self, centers: Array, whole: Box) -> tuple[Array, Array]:
         """Every copy of these balls that can touch the canvas, and which ball each is."""
@@ -145,17 +146,15 @@ class Stamper:
                 np.add.at(sums, where, (amounts if gains is None else amounts * gains[some, channel, None]).ravel())
         visible = box & self._canvas
         stamp = total.reshape(-1, *box.shape)[(slice(None), *visible.within(box))]
-        yield (
-            visible,
-            stamp if gains is not None else stamp[0].clip(0, self._precision.top).astype(self._precision.dtype),
-        )
+        top, dtype = self._precision.top, self._precision.dtype
+        yield visible, stamp if gains is not None else stamp[0].clip(0, top).astype(dtype), top
 
-    def fixed(self, box: Box, stamp: Array) -> Iterator[Stamp]:
+    def fixed(self, box: Box, stamp: Array, peak: int) -> Iterator[Stamp]:
         """A ready-made stamp, cut to the canvas."""
         for x, y in self.wraps(box):
             placed = box.moved(round(x / self._phases), round(y / self._phases))
             if visible := placed & self._canvas:
-                yield visible, stamp[(..., *visible.within(placed))]
+                yield visible, stamp[(..., *visible.within(placed))], peak
 
 
 def whole_pixel_brush(body: Body, strength: float) -> Array:

@@ -22,7 +22,7 @@ def _pieces(job: Job) -> Iterator[bytes]:
     encoder = Encoder(clip.renderer, indexed=clip.renderer.one_palette)
 
     def encode(shot: Shot) -> tuple[bytes, Box, bytes]:
-        box = shot.frame.changed_since(shot.previous)[0] or Box(0, 0, 1, 1)
+        box = shot.frame.changed_since(shot.previous)
         return b"" if shot.previous else encoder.header(clip.size, shot.frame), box, encoder.compressed(shot.frame, box)
 
     for index, (header, box, data) in enumerate(clip.map(encode, pairs=True)):

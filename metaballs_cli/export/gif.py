@@ -12,6 +12,7 @@ from PIL import Image, ImageFile
 
 from metaballs_cli.arrays import Array, Box, look_up
 from metaballs_cli.clip import Shot
+from metaballs_cli.export import still_parts
 from metaballs_cli.export.job import Job
 from metaballs_cli.scene.colors import Color
 from metaballs_cli.shading.frame import PACKED, Frame, unpack
@@ -32,8 +33,8 @@ def _bits(colors: int) -> int:
 
 
 def _color_table(palette: Array) -> tuple[int, bytes]:
-    """Its flags and its bytes."""
-    bits = _bits(len(palette))
+    """Its flags and its bytes, with room for one spare entry."""
+    bits = _bits(min(len(palette) + 1, 256))
     return 0x80 | (bits - 1), unpack(palette)[:, :3].tobytes().ljust(3 << bits, b"\0")
 
 
@@ -68,8 +69,11 @@ def _converter(job: Job) -> Callable[[Frame], Frame] | None:
 
 
 def _opaque_picture(frame: Frame, previous: Frame | None) -> tuple[Box, Array, int | None]:
-    box, _ = frame.changed_since(previous)
-    box = box or Box(0, 0, 1, 1)
+    box = frame.changed_since(previous)
+    assert frame.palette is not None
+    spare = len(frame.palette)
+    if previous and spare < 256 and still_parts.is_worthwhile(frame, previous):
+        return box, still_parts.cleared(frame.over(box), frame.differs(previous, box), spare), spare
     return box, frame.over(box), None
 
 

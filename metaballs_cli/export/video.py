@@ -33,13 +33,23 @@ def container_arguments(format: str, fps: Fraction) -> list[str]:
     return ["-movflags", flags, "-video_track_timescale", str(timescale), *common]
 
 
-def codec_arguments(format: str, quality: int, alpha: bool, from_rgb: bool) -> list[str]:
+def codec_arguments(format: str, quality: int, alpha: bool, flat: bool, from_rgb: bool) -> list[str]:
     if format == "mp4":
-        pixels, codec = "yuv420p", ["libx264", "-preset", "veryfast", "-crf", _scaled(quality, 44, 20, 6)]
+        pixels, codec = "yuv420p", ["libx264", "-preset", "veryfast"]
+        if flat:  # look-ahead and texture tuning double the time and gain nothing on flat colour
+            codec += [
+                "-qp",
+                _scaled(quality, 51, 26, 8),
+                "-x264-params",
+                "psy=0:weightp=0:scenecut=0:b-adapt=0:bframes=1",
+            ]
+        else:
+            codec += ["-crf", _scaled(quality, 44, 18, 6)]
     elif format == "webm":
         pixels = "yuva420p" if alpha else "yuv420p"
-        codec = ["libvpx-vp9", "-b:v", "0", "-crf", _scaled(quality, 63, 26, 4)]
+        codec = ["libvpx-vp9", "-b:v", "0", "-crf", _scaled(quality, 63, 30 if flat else 24, 4)]
         codec += ["-deadline", "realtime", "-cpu-used", "6", "-row-mt", "1", "-auto-alt-ref", "0"]
+        codec += ["-tune-content", "screen"] * flat
     else:
         pixels = "yuva444p10le" if alpha else "yuv444p10le"
         codec = ["prores_ks", "-profile:v", "4444", "-vendor", "apl0", "-qscale:v", _scaled(quality, 32, 4, 1)]
@@ -60,7 +70,7 @@ def write(job: Job) -> None:
     # Tagging the input too stops ffmpeg from converting it.
     arguments += [*([] if from_rgb else [*COLOR_TAGS, "-chroma_sample_location", "center"]), "-i", "pipe:0"]
     arguments += ffmpeg.metadata_arguments(job.record, job.outlet.scratch)
-    arguments += codec_arguments(format, job.quality or DEFAULT_QUALITY, alpha, from_rgb)
+    arguments += codec_arguments(format, job.quality or DEFAULT_QUALITY, alpha, clip.renderer.flat, from_rgb)
     arguments += [*container_arguments(format, clip.fps), ffmpeg.address(job.outlet.path)]
     with closing(clip.map(convert)) as frames:
         ffmpeg.run(arguments, (frame.data for frame in frames))

@@ -51,7 +51,7 @@ def write(job: Job) -> None:
     quality = 25 if lossless else round(float(np.interp(job.quality or DEFAULT_QUALITY, (1, 80, 99), (1, 90, 100))))
 
     def encode(shot: Shot) -> tuple[Box, bytes]:
-        changed = shot.frame.changed_since(shot.previous)[0] or Box(0, 0, 1, 1)
+        changed = shot.frame.changed_since(shot.previous)
         box = changed.aligned(2 if lossless else 16) & shot.frame.whole
         mode, still = "RGBA" if transparent else "RGBX", io.BytesIO()
         pixels = np.ascontiguousarray(shot.frame.in_true_color().over(box))

@@ -16,6 +16,9 @@ SHEER_WHITES = pack([(255, 255, 255, level) for level in range(256)])  # the sam
 class Style(BaseStyle):
     flat = False
 
+    def lowest_level(self, number: int) -> float:
+        return 0
+
     def background(self, number: int) -> Color:
         return (0, 0, 0, 255)
 

@@ -84,13 +84,22 @@ class Frame:
                 target[..., channel] = patch[..., channel]
         return picture
 
-    def changed_since(self, previous: "Frame | None") -> tuple[Box, Array | None]:
-        """The box that holds every pixel whose colour differs, and which of its pixels those are, if known."""
+    def differs(self, previous: "Frame", box: Box) -> Array:
+        """Which pixels of `box` have another colour than before."""
+        here, before = self.over(box), previous.over(box)
+        if self.palette is None or previous.palette is None or np.array_equal(self.palette, previous.palette):
+            return np.asarray(here != before)
+        return np.asarray(look_up(self.palette, here) != look_up(previous.palette, before))
+
+    def changed_since(self, previous: "Frame | None") -> Box:
+        """A box that holds every pixel whose colour differs. Formats have no empty frames, so it is never empty."""
         if previous is None or previous.background != self.background:
-            return self.whole, None
-        either, here, before = self.box | previous.box, self, previous
-        if self.palette is None or previous.palette is None or not np.array_equal(self.palette, previous.palette):
-            here, before = self.in_true_color(), previous.in_true_color()
-        differs = here.over(either) != before.over(either)
-        box = Box.around(differs)
-        return box.moved(*either[:2]) or Box(), differs[box.slices]
+            return self.whole
+        either = self.box | previous.box
+        # While everything moves, each side of the box has moved or has a change beside it, and there is no need to look.
+        for side, (now, then) in enumerate(zip(self.box, previous.box, strict=True)):
+            rim = list(either)
+            rim[(side + 2) % 4] = either[side] + (4 if side < 2 else -4)
+            if now == then and not self.differs(previous, Box(*rim) & either).any():
+                return Box.around(self.differs(previous, either)).moved(*either[:2]) or Box(0, 0, 1, 1)
+        return either

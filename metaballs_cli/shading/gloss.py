@@ -62,7 +62,7 @@ class Style(BaseStyle):
 
     def paint(self, patch: Patch, inks: Inks) -> Array:
         assert patch.field.height is not None
-        height = patch.field.height[patch.box.within(patch.field.box)]
+        height = patch.field.height
         edge = inks.levels[0] * UNCLIPPED.unit
         # The surface is the square root of the height above the edge, which makes a lone ball nearly a hemisphere.
         roundness = 4 * 1150 * UNCLIPPED.unit / self._radius**2

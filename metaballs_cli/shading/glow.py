@@ -23,6 +23,14 @@ def _blur_matrix(length: int, cell: int, spread: float, wrap: bool) -> Array:
     return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)
 
 
+def _product(left: Array, right: Array) -> Array:
+    """`left @ right` in blocks so small that BLAS does not start threads, which would fight ours for the cores."""
+    rows = max(2, 200_000 // right.size)
+    blocks = np.zeros((-(-len(left) // rows), rows, left.shape[1]), np.float32)
+    blocks.reshape(-1, left.shape[1])[: len(left)] = left
+    return np.asarray(blocks @ right).reshape(-1, right.shape[1])[: len(left)]
+
+
 class Glow:
     def __init__(self, scene: Scene) -> None:
         self._scene, shorter = scene, min(scene.size)
@@ -47,12 +55,12 @@ class Glow:
         small = np.frombuffer(image.convert("RGBa").reduce(cell // skip).tobytes(), np.uint8)
         planes = small.reshape(rows.stop - rows.start, -1, 4).transpose(2, 0, 1).astype(np.float32, order="C")
         out_rows, out_columns = cells.grown(1).moved(1, 1).slices
-        return np.asarray(
-            sum(
-                (down[out_rows, rows] * share) @ planes @ across[out_columns, columns].T
-                for (across, down), share in self._blurs
-            )
-        )
+        light = np.zeros((4, *cells.grown(1).shape), np.float32)
+        for (across, down), share in self._blurs:
+            wide = _product(planes.reshape(-1, planes.shape[2]), across[out_columns, columns].T * share)
+            for total, plane in zip(light, wide.reshape(4, -1, wide.shape[1]), strict=True):
+                total += _product(down[out_rows, rows], plane)
+        return light
 
     def _backdrop(self, light: Array, background: Color) -> Array:
         cover = 1 - np.exp(light[3] * (-self._gain / 255))

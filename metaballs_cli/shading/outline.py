@@ -6,7 +6,6 @@ import numpy as np
 
 from metaballs_cli.arrays import Array
 from metaballs_cli.engine.cast import Cast
-from metaballs_cli.engine.fields import Needs
 from metaballs_cli.scene.bands import Inks
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.shading.frame import mixed
@@ -27,7 +26,7 @@ class Style(BaseStyle):
         self._width = line_width(self.scene)
         self._reach = math.ceil(self._width / 2 + 0.5)
         self._steps = min(edge_steps, 254 // len(self.bands.levels)) if self.smooth else 1
-        self.needs = Needs(margin=self.needs.margin + self._reach)
+        self.needs = self.needs._replace(margin=self.needs.margin + self._reach)
 
     def palette(self, inks: Inks) -> Array:
         pure = super().palette(inks)

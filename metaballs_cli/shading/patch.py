@@ -29,14 +29,12 @@ class Patch:
     makes the outermost pixels unreliable, and they are cut off in the end.
     """
 
-    def __init__(self, field: Field, levels: tuple[float, ...], margin: int, blur: int = 0) -> None:
+    def __init__(self, field: Field, levels: tuple[float, ...], blur: int = 0) -> None:
         """`blur` is how many pixels each way to average over."""
         self.field, self._blur = field, blur
         self.levels = in_steps(levels, field)
-        reached = Box.around(field.values, max(1, math.ceil(self.levels[0]) - (blur > 0)))
-        self.box = reached.moved(*field.box[:2]).grown(margin) & field.box
-        self.width = self.box.size[0]
-        values, self.unit = field.values[self.box.within(field.box)], field.unit
+        self.box, self.width = field.box, field.box.size[0]
+        values, self.unit = field.values, field.unit
         if blur and self.box:
             self.values = _summed(_summed(values.astype(np.uint16).ravel(), 1, blur), self.width, blur)
             self.unit *= (2 * blur + 1) ** 2

@@ -37,7 +37,7 @@ class BaseStyle:
         self.scene, self.bands = cast.scene, bands_of(cast.scene)
         self.smooth = self.scene.edges == "smooth"
         self.blur = _blur_for(cast) if self.smooth else 0
-        self.needs = Needs(margin=2 + 2 * self.blur)
+        self.needs = Needs(2 + 2 * self.blur, self.lowest_level)
         self._palettes = lru_cache(maxsize=4)(self.palette)
 
     @property
@@ -48,6 +48,9 @@ class BaseStyle:
         spans = sorted((min(level), max(level)) for level in bands.levels)
         apart = all(low[1] < high[0] for low, high in pairwise(spans))
         return steady and (all(low == high for low, high in spans) or (apart and spans[0][0] > 0))
+
+    def lowest_level(self, number: int) -> float:
+        return min(map(self.scene.moment(number).value, self.bands.levels))
 
     def background(self, number: int) -> Color:
         inks = self.bands.at(self.scene.moment(number))
@@ -76,7 +79,7 @@ class BaseStyle:
     def shade(self, field: Field) -> Frame:
         inks, size = self.inks(field.number), self.scene.size
         palette = self._palettes(self.palette_key(inks))
-        patch = Patch(field, inks.levels, self.needs.margin, self.blur)
+        patch = Patch(field, inks.levels, self.blur)
         box, pixels = Box(), np.empty((0, 0), palette.dtype if self.true_color else np.uint8)
         if patch.reliable & Box(0, 0, *size):
             box, pixels = patch.finished(self.paint(patch, inks), Box(0, 0, *size))
