@@ -7,7 +7,7 @@ from collections.abc import Generator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from metaballs_cli.delivery.plan import jobs_of, make_plan, span_of
 from metaballs_cli.delivery.run import Run
 from metaballs_cli.errors import InputError
 from metaballs_cli.export import record
+from metaballs_cli.export.formats import FORMATS
 from metaballs_cli.scene import limits
 from metaballs_cli.scene.layers import Layer, flag_layer, merge, preset_layer, toml_layer
 from metaballs_cli.scene.model import Origin, Rank, Scene
@@ -24,6 +25,7 @@ from metaballs_cli.scene.model import Origin, Rank, Scene
 __all__ = ["Result", "Scene", "digest", "frames", "load_scene", "render"]
 
 Source = str | os.PathLike[str] | BinaryIO
+SCENE_SUFFIXES = {".toml", *(format.suffix for format in FORMATS.values())}
 
 
 @dataclass(frozen=True)
@@ -61,11 +63,15 @@ def _scene_layer(source: Source) -> Layer:
         raise InputError(f"--scene: cannot read {name}: {error.strerror}") from None
 
 
-def load_scene(path: Source | None = None, **settings: object) -> Scene:
+def load_scene(path: Source | None = None, /, **settings: Any) -> Scene:
     """A checked scene from the defaults, then `preset=`, then a TOML or rendered file, then the other settings.
 
     Settings have the names and take the values of scene keys, or of flags: `size="1080p"`, `threshold=[90, 130]`.
+    A setting is called `path` too, so `path=` is the scene's file if it has such a suffix, and the balls' table if not.
     """
+    named = settings.get("path")
+    if path is None and isinstance(named, str | os.PathLike) and Path(named).suffix.lower() in SCENE_SUFFIXES:
+        path = settings.pop("path")
     preset = settings.pop("preset", None)
     layers = [] if preset is None else [preset_layer(preset)]
     layers += [] if path is None else [_scene_layer(path)]

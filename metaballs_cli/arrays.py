@@ -1,6 +1,7 @@
 """Rectangles of pixels, and the array operations that several stages share."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,16 +48,19 @@ class Box(NamedTuple):
         return self.right > self.left and self.bottom > self.top
 
     def __or__(self, other: "Box") -> "Box":
-        if not (self and other):
+        (a, b, c, d), (e, f, g, h) = self, other  # unpacked, as these run for every ball of every frame
+        if c <= a or d <= b or g <= e or h <= f:
             return self or other
-        return Box(min(self[0], other[0]), min(self[1], other[1]), max(self[2], other[2]), max(self[3], other[3]))
+        return _box((a if a < e else e, b if b < f else f, c if c > g else g, d if d > h else h))
 
     def __and__(self, other: "Box") -> "Box":
-        both = Box(max(self[0], other[0]), max(self[1], other[1]), min(self[2], other[2]), min(self[3], other[3]))
-        return both or Box()
+        (a, b, c, d), (e, f, g, h) = self, other
+        a, b, c, d = a if a > e else e, b if b > f else f, c if c < g else g, d if d < h else h
+        return _box((a, b, c, d) if a < c and b < d else (0, 0, 0, 0))
 
     def moved(self, x: int, y: int) -> "Box":
-        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+        left, top, right, bottom = self
+        return _box((left + x, top + y, right + x, bottom + y))
 
     def grown(self, by: int) -> "Box":
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by) if self else self
@@ -68,7 +72,11 @@ class Box(NamedTuple):
 
     def within(self, outer: "Box") -> tuple[slice, slice]:
         """Slices that pick this box out of an array that covers `outer`."""
-        return self.moved(-outer.left, -outer.top).slices
+        (left, top, right, bottom), (x, y, _, _) = self, outer
+        return slice(top - y, bottom - y), slice(left - x, right - x)
+
+
+_box = partial(tuple.__new__, Box)  # half the time of Box(...)
 
 
 def strips(shape: tuple[int, ...]) -> Iterator[slice]:

@@ -21,7 +21,7 @@ from metaballs_cli.shading.style import EDGE_STEPS, style_of
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # frames done, of how many
 
-SMALL_PICTURE = 300_000
+TINY_PICTURE, SMALL_PICTURE = 12_000, 300_000
 PIXELS_IN_FLIGHT = 70_000_000  # keeps the largest pictures within 2 GB, whatever the number of jobs
 
 
@@ -101,7 +101,7 @@ class Clip:
             self.count = max(1, math.floor(len(span) * most_fps / self.scene.fps))
         self.fps = self.scene.fps * self.count / len(span)
         self._ahead = max(1, min(3 * jobs + 2, PIXELS_IN_FLIGHT // math.prod(self.size)))
-        self.jobs = min(jobs, self._ahead, self.count)
+        self.jobs = 1 if math.prod(self.size) <= TINY_PICTURE and renderer.flat else min(jobs, self._ahead, self.count)
         self._progress = progress
         # Small flat frames are many short numpy calls, and threads would spend longer passing the GIL than they save.
         self._shade_here = renderer.flat and math.prod(self.size) <= SMALL_PICTURE

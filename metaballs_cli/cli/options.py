@@ -125,7 +125,7 @@ class Recipe:
         self._quiet = quiet
         self.source: str | None = flags.pop("scene")
         self.settings = {key: value for key, value in flags.items() if value is not None}
-        self._piped: bytes | None = None
+        self._piped = b""  # which is also the scene when none is given
         if self.source == "-":
             if sys.stdin is None or sys.stdin.isatty():
                 raise click.UsageError("--scene - reads a scene from stdin, and nothing is piped in")
@@ -134,7 +134,7 @@ class Recipe:
     def load(self, **changes: object) -> Scene:
         from metaballs_cli.api import load_scene
 
-        source: Source | None = self.source if self._piped is None else io.BytesIO(self._piped)
+        source: Source = io.BytesIO(self._piped) if self.source in (None, "-") else str(self.source)
         scene = load_scene(source, **self.settings | changes)
         if scene.seed_was_picked and "seed" not in changes:
             self.settings["seed"] = int(scene.seed)

@@ -10,9 +10,9 @@ from metaballs_cli.arrays import Array
 from metaballs_cli.scene.brushes import Brush, ImageBrush
 
 
-def _distance(x: Array, y: Array) -> Array:
-    distance: Array = np.sqrt(x * x + y * y)
-    return distance.clip(0, 1, out=distance)
+def _distance(x: Array, y: Array, rim: float = 1) -> Array:
+    squared: Array = x * x + y * y
+    return np.asarray(np.sqrt(squared.clip(0, rim * rim, out=squared), out=squared))
 
 
 def _on_square(x: Array, y: Array) -> Array:
@@ -28,7 +28,11 @@ def cone(x: Array, y: Array) -> Array:
 
 
 def cosine(x: Array, y: Array) -> Array:
-    return np.asarray((1 + np.cos(np.pi * _distance(x, y))) / 2)
+    heights = _distance(x * np.pi, y * np.pi, np.pi)
+    np.cos(heights, out=heights)
+    heights += 1
+    heights *= 0.5
+    return heights
 
 
 def cubic(x: Array, y: Array) -> Array:

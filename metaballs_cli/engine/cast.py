@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaballs_cli.arrays import smoothstep
 from metaballs_cli.engine.brushes import Body, is_square
 from metaballs_cli.engine.motions import Troupe, paths_for
-from metaballs_cli.engine.paths import Routes, gathered
+from metaballs_cli.engine.paths import Routes
 from metaballs_cli.engine.shape import Shape
 from metaballs_cli.engine.stage import Stage
 from metaballs_cli.engine.strength import Sample, automatic_strength
@@ -38,7 +37,7 @@ class Build(NamedTuple):
 
     @property
     def is_fixed(self) -> bool:
-        return len(self.radius) == len(self.strength) == len(self.angle) == 1 and not self.melts
+        return len(self.radius) == len(self.strength) == len(self.angle) == 1
 
     def body(self, radius: float, angle: float) -> Body:
         return Body(self.brush, radius, self.stretch, self.form == "capsule", angle)
@@ -47,8 +46,6 @@ class Build(NamedTuple):
         """Its body and strength at one frame."""
         moment = scene.moment(frame)
         radius = moment.value(self.radius) * shorter_side
-        if self.melts:
-            radius *= 1 - float(smoothstep(0.5, 1, gathered(scene, frame)))
         return self.body(radius, moment.value(self.angle)), moment.value(self.strength)
 
     def reach(self) -> tuple[float, float]:

@@ -1,23 +1,16 @@
 """Running the buffer from frame to frame, and reaching any frame without running all those before it."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
-from metaballs_cli.arrays import Array, Box, smoothstep
-from metaballs_cli.engine.brushes import Body, is_square
+from metaballs_cli.arrays import Array, Box
 from metaballs_cli.engine.cast import Cast
 from metaballs_cli.engine.depth import precision_of
 from metaballs_cli.engine.layer import EIGHT_BITS, UNCLIPPED, WEIGHTS, Layer, Precision, rounding_loss
-from metaballs_cli.engine.paths import gathered
-from metaballs_cli.engine.stamps import Stamp, Stamper
+from metaballs_cli.engine.painter import Painter
 from metaballs_cli.scene.model import Scene
-
-BRUSH_BUDGET = 40 << 20  # bytes of brushes to keep, and more for pictures above 1080p
-TRIM_EVERY = 8
 
 
 class Needs(NamedTuple):
@@ -59,72 +52,6 @@ def schedule(scene: Scene) -> tuple[int, int]:
     return warm_up, max(300, 6 * warm_up)
 
 
-class _Painter:
-    """One layer, and the stamps that go into it."""
-
-    def __init__(
-        self, cast: Cast, layer: Layer, scale: float, phases: int, tints: Callable[[int], Array] | None = None
-    ):
-        scene = cast.scene
-        self.layer, self._cast, self._tints, self._shorter = layer, cast, tints, min(scene.size) * scale
-        budget = max(BRUSH_BUDGET, 20 * math.prod(scene.size)) * np.dtype(layer.precision.dtype).itemsize // 2
-        picture = (scene.size[0] * scale, scene.size[1] * scale)
-        self._stamper = Stamper(layer.canvas, picture, layer.precision, phases, scene.tile, budget)
-        self._fresh = Layer(layer.canvas, layer.precision) if scene.trail == "hold" and not tints else None
-        self._fixed = [self._body(key, 0) if build.is_fixed else None for key, (build, _) in enumerate(cast.groups)]
-        self._shape: tuple[float, Stamp] | None = None
-        if cast.shape:
-            box, levels = cast.shape.levels(scale)
-            settled = 1 if self._fresh else 1 - scene.kept
-            self._shape_levels = box, (levels / 255) ** 2 * 0.3 if tints else levels * settled
-
-    def _body(self, key: int, frame: int) -> tuple[Body, float]:
-        body, strength = self._cast.groups[key][0].at(self._cast.scene, frame, self._shorter)
-        if not self._tints:
-            return body, strength
-        # Colour spreads a little further than height, so that every visible pixel has some.
-        reach = body.radius * (2 if is_square(body.brush) else 1.6) + 1.5 * body.stretch
-        return body._replace(brush="_tint", radius=reach), float(strength > 0 and body.radius > 0)
-
-    def _shape_stamps(self, frame: int, tint: Array | None) -> Iterator[Stamp]:
-        shown = float(smoothstep(0.4, 0.97, gathered(self._cast.scene, frame))) if self._cast.gathers else 1.0
-        box, levels = self._shape_levels
-        if shown and box:
-            if not self._shape or self._shape[0] != shown:
-                steps = self._stamper.steps(levels * shown)
-                self._shape = shown, (box, steps, int(steps.max()))
-            _, stamp, peak = self._shape[1]
-            yield from self._stamper.fixed(box, stamp if tint is None else stamp * tint[:, None, None], peak)
-
-    def step(self, frame: int) -> None:
-        cast, layer, stamper = self._cast, self.layer, self._stamper
-        layer.dim(cast.scene.kept)
-        target, carving = self._fresh or layer, []
-        centers = stamper.centers(cast.routes.at(frame))
-        tints = self._tints(frame) if self._tints else None
-        for key, (_, members) in enumerate(cast.groups):
-            body, strength = (fixed := self._fixed[key]) or self._body(key, frame)
-            gains = None if tints is None else tints[members]
-            stamps = stamper.balls(body, abs(strength), centers[members], key if fixed else None, gains)
-            if strength < 0:
-                carving.append(stamps)
-            else:
-                for stamp in stamps:
-                    target.add(*stamp)
-        if cast.shape:
-            for stamp in self._shape_stamps(frame, None if tints is None else tints[-1]):
-                target.add(*stamp)
-        target.clip()
-        if self._fresh:
-            layer.hold(self._fresh)
-            self._fresh.clear()
-        for stamps in carving:
-            for box, steps, _ in stamps:
-                layer.subtract(box, steps)
-        if frame % TRIM_EVERY == 0 and cast.scene.kept:
-            layer.trim(cast.scene.kept)
-
-
 class Engine:
     """The field at any frame. Asking in order costs one step a frame."""
 
@@ -137,15 +64,15 @@ class Engine:
         self._loss = 0 if exact or scene.trail == "hold" else rounding_loss(scene.kept, precision)
         phases = 1 if exact else 6 if min(scene.size) <= 360 else 3
         canvas = Box(0, 0, *scene.size).grown(needs.margin)
-        self._painters = {"buffer": _Painter(cast, Layer(canvas, precision), 1, phases)}
+        self._painters = {"buffer": Painter(cast, Layer(canvas, precision), 1, phases)}
         if needs.height:
-            self._painters["height"] = _Painter(cast, Layer(canvas, UNCLIPPED), 1, phases)
+            self._painters["height"] = Painter(cast, Layer(canvas, UNCLIPPED), 1, phases)
         narrowest = min((max(build.radius) / build.stretch for build, _ in cast.groups), default=1)
-        self._cell = max(1, min(int(narrowest * min(scene.size) / 7), min(scene.size) // 90))
+        self._cell = max(1, min(int(narrowest * min(scene.size) / 3.5), min(scene.size) // 90))
         if needs.tints:
             coarse = Box(0, 0, *(-(-side // self._cell) for side in scene.size)).grown(1)
             layer = Layer(coarse, WEIGHTS, needs.tints(0).shape[1])
-            self._painters["tints"] = _Painter(cast, layer, 1 / self._cell, 8, needs.tints)
+            self._painters["tints"] = Painter(cast, layer, 1 / self._cell, 8, needs.tints)
         self._warm_up, self._rebuild_every = schedule(scene)
         self._frame: int | None = None
         self._exact = False  # whether the buffer has kept to the schedule

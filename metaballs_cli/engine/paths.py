@@ -135,7 +135,7 @@ def gather(paths: Sequence[kinds.Gather], scene: Scene) -> Track:
 
     def track(frames: Array) -> Array:
         free = wander(frames)
-        return np.asarray(free + (target - free) * smoothstep(0, 0.72, gathered(scene, frames)))
+        return np.asarray(free + (target - free) * smoothstep(0, 0.68, gathered(scene, frames)))
 
     return track
 

@@ -13,7 +13,7 @@ from metaballs_cli.engine.layer import EIGHT_BITS, WEIGHTS, Precision
 Stamp = tuple[Box, Array, int]  # where, what, and a value that it does not pass
 
 CROWD = 24  # this many balls of one build...
-CROWD_AREA = 1600  # ...of at most this many pixels each are stamped together
+CROWD_AREA = 2000  # ...of at most this many pixels each are stamped together
 CROWD_CHUNK = 1 << 18
 
 
@@ -32,8 +32,8 @@ class Stamper:
     def steps(self, levels: Array) -> Array:
         if self._precision is WEIGHTS:
             return levels
-        steps: Array = np.rint(levels * self._precision.unit)
-        return steps.clip(0, self._precision.top).astype(self._precision.dtype)
+        steps: Array = levels * self._precision.unit
+        return np.rint(steps, out=steps).clip(0, self._precision.top, out=steps).astype(self._precision.dtype)
 
     def centers(self, positions: Array) -> Array:
         """Shares of the picture as whole phases."""
@@ -155,6 +155,15 @@ class Stamper:
             placed = box.moved(round(x / self._phases), round(y / self._phases))
             if visible := placed & self._canvas:
                 yield visible, stamp[(..., *visible.within(placed))], peak
+
+
+def faded(stamps: Iterator[Stamp], share: float) -> Iterator[Stamp]:
+    for box, steps, peak in stamps if share else ():
+        if share < 1:
+            full, steps = steps, np.empty_like(steps)
+            for rows in strips(steps.shape):
+                steps[..., rows, :] = full[..., rows, :].astype(np.float32) * share
+        yield box, steps, peak
 
 
 def whole_pixel_brush(body: Body, strength: float) -> Array:

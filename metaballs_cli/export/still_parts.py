@@ -1,7 +1,7 @@
 """Leaving out of a GIF frame what did not change, where that makes it smaller.
 
-Clearing every unchanged pixel doubles the edges of whatever moves, and files grow by 40%. So only stretches of several
-whole runs are cleared, which removes edges and adds none.
+Clearing every unchanged pixel doubles the edges of whatever moves, and files grow by 40%. So only stretches of
+two or more whole runs are cleared, which removes edges and adds none.
 """
 
 import numpy as np
@@ -11,7 +11,7 @@ from metaballs_cli.shading.frame import Frame
 
 SAMPLE_ROWS = 12
 LEAST_RUNS = 2
-LEAST_SAVING = 0.04  # of the runs
+LEAST_SAVING = 0.15  # of the runs
 
 
 def _runs(indices: Array, differs: Array) -> tuple[Array, Array]:
@@ -33,7 +33,7 @@ def is_worthwhile(frame: Frame, previous: Frame) -> bool:
     now, then = (each.over(shared)[step // 2 :: step].ravel() for each in (frame, previous))
     edges = (now[1:] != now[:-1]).nonzero()[0]
     kept = now.take(edges) == then.take(edges)
-    if np.count_nonzero(kept & (now.take(edges + 1) == then.take(edges + 1))) <= 0.12 * len(edges):
+    if np.count_nonzero(kept & (now.take(edges + 1) == then.take(edges + 1))) <= LEAST_SAVING * len(edges):
         return False
     return bool(_runs(now, now != then)[1].mean() > LEAST_SAVING)
 

@@ -87,7 +87,7 @@ class Frame:
     def differs(self, previous: "Frame", box: Box) -> Array:
         """Which pixels of `box` have another colour than before."""
         here, before = self.over(box), previous.over(box)
-        if self.palette is None or previous.palette is None or np.array_equal(self.palette, previous.palette):
+        if self.palette is None or previous.palette is None or self.palette.tobytes() == previous.palette.tobytes():
             return np.asarray(here != before)
         return np.asarray(look_up(self.palette, here) != look_up(previous.palette, before))
 
@@ -96,7 +96,7 @@ class Frame:
         if previous is None or previous.background != self.background:
             return self.whole
         either = self.box | previous.box
-        # While everything moves, each side of the box has moved or has a change beside it, and there is no need to look.
+        # While everything moves, each side of the box has moved or has a change beside it, which saves a search.
         for side, (now, then) in enumerate(zip(self.box, previous.box, strict=True)):
             rim = list(either)
             rim[(side + 2) % 4] = either[side] + (4 if side < 2 else -4)

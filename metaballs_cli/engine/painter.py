@@ -1,0 +1,82 @@
+"""One step of the method on one layer: dim it, add every ball, and carve."""
+
+import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from metaballs_cli.arrays import Array, smoothstep
+from metaballs_cli.engine.brushes import Body, is_square
+from metaballs_cli.engine.cast import Cast
+from metaballs_cli.engine.layer import Layer
+from metaballs_cli.engine.paths import gathered
+from metaballs_cli.engine.stamps import Stamp, Stamper, faded
+
+BRUSH_BUDGET = 40 << 20  # bytes of brushes to keep, and more for pictures above 1080p
+TRIM_EVERY = 8
+
+
+class Painter:
+    """One layer, and the stamps that go into it."""
+
+    def __init__(
+        self, cast: Cast, layer: Layer, scale: float, phases: int, tints: Callable[[int], Array] | None = None
+    ):
+        scene = cast.scene
+        self.layer, self._cast, self._tints, self._shorter = layer, cast, tints, min(scene.size) * scale
+        budget = max(BRUSH_BUDGET, 20 * math.prod(scene.size)) * np.dtype(layer.precision.dtype).itemsize // 2
+        picture = (scene.size[0] * scale, scene.size[1] * scale)
+        self._stamper = Stamper(layer.canvas, picture, layer.precision, phases, scene.tile, budget)
+        self._fresh = Layer(layer.canvas, layer.precision) if scene.trail == "hold" and not tints else None
+        self._fixed = [self._body(key, 0) if build.is_fixed else None for key, (build, _) in enumerate(cast.groups)]
+        self._shape: Stamp | None = None
+        if cast.shape:
+            box, levels = cast.shape.levels(scale)
+            settled = 1 if self._fresh else 1 - scene.kept
+            steps = self._stamper.steps((levels / 255) ** 2 * 0.3 if tints else levels * settled)
+            self._shape = (box, steps, int(steps.max())) if box else None
+
+    def _body(self, key: int, frame: int) -> tuple[Body, float]:
+        body, strength = self._cast.groups[key][0].at(self._cast.scene, frame, self._shorter)
+        if not self._tints:
+            return body, strength
+        # Colour spreads a little further than height, so that every visible pixel has some.
+        reach = body.radius * (2 if is_square(body.brush) else 1.6) + 1.5 * body.stretch
+        return body._replace(brush="_tint", radius=reach), float(strength > 0 and body.radius > 0)
+
+    def _stamps(self, frame: int) -> Iterator[tuple[bool, Iterator[Stamp]]]:
+        """The stamps of each build and of the shape, with whether they carve."""
+        cast, stamper = self._cast, self._stamper
+        centers = stamper.centers(cast.routes.at(frame))
+        tints = self._tints(frame) if self._tints else None
+        # Gathering balls give their height to the shape as they arrive.
+        arrived = float(gathered(cast.scene, frame)) if cast.gathers else 1.0
+        for key, (build, members) in enumerate(cast.groups):
+            body, strength = (fixed := self._fixed[key]) or self._body(key, frame)
+            gains = None if tints is None else tints[members]
+            stamps = stamper.balls(body, abs(strength), centers[members], key if fixed else None, gains)
+            yield strength < 0, faded(stamps, float(smoothstep(1, 0.4, arrived))) if build.melts else stamps
+        if self._shape:
+            box, steps, peak = self._shape
+            stamps = stamper.fixed(box, steps if tints is None else steps * tints[-1, :, None, None], peak)
+            yield False, faded(stamps, float(smoothstep(0.35, 0.97, arrived)))
+
+    def step(self, frame: int) -> None:
+        cast, layer = self._cast, self.layer
+        layer.dim(cast.scene.kept)
+        target, carving = self._fresh or layer, []
+        for carves, stamps in self._stamps(frame):
+            if carves:
+                carving.append(stamps)
+            else:
+                for stamp in stamps:
+                    target.add(*stamp)
+        target.clip()
+        if self._fresh:
+            layer.hold(self._fresh)
+            self._fresh.clear()
+        for stamps in carving:
+            for box, steps, _ in stamps:
+                layer.subtract(box, steps)
+        if frame % TRIM_EVERY == 0 and cast.scene.kept:
+            layer.trim(cast.scene.kept)

@@ -1,0 +1,156 @@
+"""The command line, the scene tools and the Python interface."""
+
+import hashlib
+import json
+import os
+import pty
+import re
+import subprocess
+import sys
+import termios
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import ROOT, SMALL_FLAGS, decoded, need, pixels, run, small, still
+
+import metaballs_cli
+from metaballs_cli import InputError, frames, load_scene
+
+
+def test_the_bare_command():
+    done = run("render --frames 300 out.gif")
+    assert re.fullmatch(r"out.gif: 300 frames, 640x360, [\d.]+ MB, [\d.]+ s\n", done.said) and not done.stdout
+    assert decoded("out.gif").shape == (300, 360, 640, 3)
+
+
+def test_json_is_one_object_on_stdout():
+    done = run("render --scene - --json --quiet out.gif", stdin=b"size = 32\nframes = 4\nseed = 'x'\nfps = 12.5")
+    facts = json.loads(done.stdout)
+    expected = {"output": "out.gif", "frames": 4, "width": 32, "height": 32, "fps": 12.5, "seed": "x", "depth": 8}
+    assert facts.pop("seconds") > 0 and facts == expected | {"bytes": os.path.getsize("out.gif")} and not done.said
+
+
+def test_a_terminal_gets_a_progress_bar():
+    reader, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    subprocess.run(["metaballs", "render", *SMALL_FLAGS.split(), "out.gif"], stderr=terminal, check=True)
+    assert re.search(rb"\d+/12 .*out.gif: 12 frames", os.read(reader, 10_000), re.DOTALL)
+
+
+def test_help_leads_with_examples_and_needs_no_numpy():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "metaballs_cli", "render", "--help"], capture_output=True, text=True
+    )
+    headings = re.findall(r"^ *([A-Z][a-z ]+):$", done.stdout, re.MULTILINE)
+    assert headings[:4] == ["Examples", "Starting point", "Clip", "Balls"] and "numpy" not in done.stderr
+    assert run("--version").stdout.decode() == f"metaballs {metaballs_cli.__version__}\n"
+
+
+@pytest.mark.parametrize(
+    "line, message",
+    [
+        ("render --treshold 9 out.gif", "--threshold"),
+        ("render out.gif --color", "start of a comment"),
+        ("render --range 5:2 out.gif", "--range"),
+        ("render --range five out.gif", "A:B"),
+        ("render --shard 0/2 out.gif", "--shard"),
+        ("render --jobs 0 out.gif", "--jobs"),
+        ("render --scene missing.toml out.gif", "missing.toml"),
+        ("render --quality 50 out.gif", "--quality: has no effect"),
+        ("render --plays 2 out.mp4", "--plays: has no effect"),
+        ("render --matte white out.gif", "--matte: has no effect"),
+        ("render --realtime out.gif", "--realtime: has no effect"),
+        ("render --clean out.gif", "--clean: has no effect"),
+        ("render --color f008 out.gif", "--matte"),
+        ("render --format mp4 out.gif", "does not match"),
+        ("render --format mp4 -", "cannot be streamed"),
+        ("render --json --format rgb -", "--json"),
+        ("render --style gloss out.svg", "SVG holds"),
+        ("render --size 16384x2 out.webp", "16,383"),
+        ("render --size 1080p --format spritesheet out.png", "do not fit"),
+        ("render --text a --font out.gif x.gif", "--font: cannot read"),
+        ("render --shape out.gif x.gif", "--shape: cannot read out.gif"),
+        ("sheet --vary treshold=1/2 x.png", "'threshold'"),
+        ("sheet --seeds 1-9999 x.png", "--seeds"),
+        ("brush cone --size 64 x.h", "--radius"),
+        ("paths x.txt", ".csv"),
+        ("preview", "needs a terminal"),
+    ],
+)
+def test_bad_input_is_status_2_and_writes_nothing(line, message):
+    Path("out.gif").write_text("good")
+    assert message in run(line, 2).said
+    assert os.listdir() == ["out.gif"] and Path("out.gif").read_text() == "good"
+
+
+@pytest.mark.parametrize(
+    "typed, offered",
+    [("--preset me", "mercury"), ("--palette oc", "ocean"), ("--style glo", "gloss"), ("--motion la", "lava")],
+)
+def test_shell_completion(typed, offered):
+    shell = {"_METABALLS_COMPLETE": "bash_complete", "COMP_WORDS": f"metaballs render {typed}", "COMP_CWORD": "3"}
+    assert run("", env=os.environ | shell).stdout.decode() == f"plain,{offered}\n"
+
+
+def test_the_digest_is_the_documented_hash_of_the_pixels():
+    parts = b"".join(hashlib.sha256(frame.tobytes()).digest() for frame in pixels(small())[6:])
+    assert (
+        run(f"digest {SMALL_FLAGS} --shard 2/2").stdout.decode() == hashlib.sha256(b"96x54" + parts).hexdigest() + "\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "flags, columns, rows, second",
+    [
+        ("", 4, 3, lambda: still(small(), 1)),
+        ("--seeds 1-24", 6, 4, lambda: still(small(seed=2))),
+        ("--vary style=bands/outline --vary seed=1/2/3 --range 4:5", 3, 2, lambda: still(small(seed=2), 4)),
+    ],
+)
+def test_a_sheet_holds_labelled_frames(flags, columns, rows, second):
+    run(f"sheet {SMALL_FLAGS} {flags} out.png")
+    sheet = decoded("out.png")[0].astype(int)
+    step = (sheet.shape[1] - 8) // columns
+    assert sheet.shape[0] == 8 + rows * 84 and np.abs(sheet[8:62, 8 + step : 104 + step] - second()).mean() < 1
+    assert sheet[62:84, 8 + step : 104 + step].max() > 200
+
+
+def test_a_brush_as_a_picture_and_as_tables():
+    for suffix in ("png", "bin", "csv"):
+        run(f"brush cone out.{suffix}")
+    table = np.loadtxt("out.csv", np.uint8, delimiter=",")
+    expected = np.rint(255 * np.maximum(1 - np.hypot(*(np.indices((64, 64)) - 31.5)) / 32, 0))
+    assert np.array_equal(table, expected) and Path("out.bin").read_bytes() == table.tobytes()
+    picture = decoded("out.png")[0]
+    assert picture[164, 164].min() > 250 and (picture[:, 328:] == (245, 72, 127)).all(axis=-1).sum() > 100
+
+
+def test_paths_as_csv():
+    run(
+        "paths --scene - out.csv",
+        stdin=b"size = 100\nframes = 2\n[[ball]]\npath.points = [[0.1, 0.2], [0.3, 0.4]]\n[[ball]]",
+    )
+    assert Path("out.csv").read_text() == "frame,ball,x,y\n0,0,10,20\n0,1,50,50\n1,0,30,40\n1,1,50,50\n"
+
+
+@pytest.mark.parametrize("flags", ["", "--decay 0.7 --frames 700 --no-loop", "--decay 0 --scene hole.toml --balls 4"])
+def test_a_few_lines_of_c_reproduce_a_render(flags):
+    Path("hole.toml").write_text("[[ball]]\nstrength = -90\npath.kind = 'orbit'")
+    flags += " --size 80x48 --radius 13.5px --strength 90 --threshold 70,140 --color 010101,020202 --background black"
+    run(f"brush cosine {flags} brush.h")
+    run(f"paths {flags} paths.h")
+    subprocess.run([need("gcc"), "-Wall", "-Werror", "-I.", ROOT / "examples/player.c", "-o", "player"], check=True)
+    expected = run(f"render {flags} --edges hard --depth 8 --format gray -").stdout
+    assert subprocess.run(["./player"], capture_output=True).stdout == expected and set(expected) == {0, 1, 2}
+
+
+def test_the_api_yields_arrays_to_keep_and_never_prints(capfd):
+    scene = small(size="700x500")
+    kept = list(frames(scene))
+    kept[0][:] = 0
+    assert np.array_equal(kept[1:], pixels(scene)[1:]) and kept[1].dtype == np.uint8
+    assert metaballs_cli.render(small(fps=60), Path("out.gif")).frames == 10
+    with pytest.raises(InputError):
+        load_scene(sise=3)
+    assert capfd.readouterr() == ("", "") and (ROOT / "metaballs_cli/py.typed").exists()

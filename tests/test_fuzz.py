@@ -1,0 +1,122 @@
+"""Any settings give a right file or a clear refusal."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from helpers import decoded, pixels, scene_of, visible
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from metaballs_cli import InputError, load_scene, render
+from metaballs_cli.engine.cast import Cast
+from metaballs_cli.scene import catalog
+from metaballs_cli.scene.declare import settings_of
+from metaballs_cli.scene.dump import to_toml
+from metaballs_cli.scene.model import Scene
+
+PATHS = [
+    {"kind": "orbit", "radius": 0},
+    {"kind": "bounce"},
+    {"kind": "drift", "seed": 2**32 - 1},
+    {"kind": "lava", "cycles": -3},
+    {"points": [[8, -8]]},
+    {"points": [[0, 0], [1, 1]], "spline": True, "start": -0.5},
+]
+VALID = {
+    "preset": list(catalog.presets()),
+    "fps": [0.01, 12.5, 60, 240],
+    "loop": [False],
+    "balls": [0, 1, 2, 90],
+    "seed": [1, "x"],
+    "variety": [0, 0.9],
+    "motion": list(catalog.MOTIONS),
+    "speed": [0, 0.01, 100],
+    "path": [[[0.1, 0.2], [0.9, 0.7]]],
+    "region": ["0,0,1,1", "0.9,0.5,0.1,0.01"],
+    "tile": [True],
+    "brush": [*catalog.BRUSHES, "0,0", "1,1"],
+    "radius": [1e-5, 0.05, 4, "0..0.5", "0..0"],
+    "strength": [0, -100, 1000, "-200..200", 0.001],
+    "form": ["ellipse", "capsule"],
+    "stretch": [1, 20],
+    "angle": [33, "0..360"],
+    "text": ["I", ".", "a b\ncd"],
+    "place": ["0,0,0.01,0.01", "0,0,1,1"],
+    "decay": [0, 0.01, 0.8, "0.05s"],
+    "trail": ["hold"],
+    "style": list(catalog.STYLES),
+    "threshold": [0, 255, "0..255", "90,90", list(range(7, 255, 8))],
+    "color": ["red", "transparent", "red..transparent", "black,white", "f008,00f"],
+    "background": ["transparent", "white..black", "0008"],
+    "palette": ["rainbow"],
+    "edges": ["hard"],
+    "line": [0.0001, 0.05],
+    "metal": [1],
+    "glow": [True],
+    "depth": [8, 16],
+    "matte": ["white"],
+    "ball": [[{"path": path}] for path in PATHS]
+    + [[{"strength": -50}, {"color": "red..blue"}], [{}, {"form": "capsule"}]],
+}
+combinations = st.lists(st.sampled_from(list(VALID)), max_size=7, unique=True).flatmap(
+    lambda keys: st.fixed_dictionaries({key: st.sampled_from(VALID[key]) for key in keys})
+)
+words = st.sampled_from([*settings_of(Scene), "kind", "x", "points", "file", "units", "cycles", "amplitude", "step"])
+scraps = st.lists(st.sampled_from([*"019.,-e%x/#(){}=s \n\0²", "..", "px", "rgb(", "inf", "nan", "999999"]), max_size=7)
+junk = st.recursive(
+    st.one_of(st.integers(), st.floats(), st.booleans(), st.text(max_size=5), scraps.map("".join), words),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(words, inner, max_size=3),
+    max_leaves=6,
+)
+EXAMPLES = settings().max_examples
+
+
+@settings(max_examples=6 * EXAMPLES)
+@given(
+    combinations,
+    st.sampled_from(["1x1", "2x2", "33x17", "3x90", "64x40", "400x230"]),
+    st.sampled_from([1, 2, 5]),
+    st.sampled_from(["gif", "apng", "webp", "svg", "y4m", "gray", "png"]),
+)
+def test_any_combination_renders_or_is_refused(chosen, size, frames, suffix):
+    with tempfile.TemporaryDirectory() as folder:
+        (output := Path(folder, f"out.{suffix}")).write_text("good")
+        try:
+            scene = load_scene(size=size, frames=frames, **chosen)
+            result = render(scene, output, range=range(frames))
+        except InputError as error:
+            assert str(error).startswith(("--", "preset")) and output.read_text() == "good"
+            return
+        assert os.listdir(folder) == [output.name]
+        source = pixels(scene)
+        if suffix in ("gif", "apng", "webp"):
+            found = decoded(output, "RGBA"[: source.shape[-1]])
+            assert len(found) == result.frames
+            assert suffix != "apng" or scene.fps > 90 or np.array_equal(visible(found), visible(source))
+            assert np.array_equal(pixels(load_scene(output)), source)
+        assert np.array_equal(pixels(scene_of(to_toml(Cast(scene).written_out()))), source)
+
+
+@settings(max_examples=20 * EXAMPLES)
+@given(st.dictionaries(words, junk, max_size=2) | junk.map(lambda path: {"ball": [{"path": path}]}))
+def test_any_value_loads_or_is_refused(values):
+    try:
+        scene = load_scene(**values)
+    except InputError as error:
+        assert str(error).startswith("--")
+    else:
+        assert scene_of(to_toml(scene)).size == scene.size
+
+
+@settings(max_examples=10 * EXAMPLES)
+@given(st.lists(st.sampled_from([*'01.,;\t"\n\r-xy \0', "0.5", "0.2,0.3\n", "e9", "px"]), max_size=14).map("".join))
+def test_any_csv_loads_or_is_refused(text):
+    Path("points.csv").write_text(text)
+    try:
+        points = load_scene(path="points.csv").path.points
+    except InputError as error:
+        assert str(error).startswith("--path: points.csv: ")
+    else:
+        assert np.abs(points).max() <= 8

@@ -1,0 +1,193 @@
+"""Styles, colours, text and logos."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import field, inked, pixels, run, scene_of, small, still
+from PIL import Image, ImageDraw, ImageFont
+
+from metaballs_cli import InputError, load_scene
+from metaballs_cli.scene import catalog
+from metaballs_cli.scene.colors import parse_color
+
+CONE = 'size = 200\ndecay = 0\n[[ball]]\nbrush = "cone"\nradius = 0.4\nstrength = 240\n'
+RADIUS = np.hypot(*(np.indices((200, 200)) - 99.5))
+RED, LIME, BLUE = [255, 0, 0], [0, 255, 0], [0, 0, 255]
+
+
+def colors_in(picture):
+    return np.unique(picture.reshape(-1, picture.shape[-1]), axis=0).tolist()
+
+
+def test_a_pixel_takes_the_highest_threshold_that_it_reaches():
+    picture = still(
+        scene_of(CONE, threshold="180,60,120", color="blue,red,lime", background="black", edges="hard", depth=8)
+    )
+    levels = field(scene_of(CONE, style="field", depth=8))
+    assert (picture == np.array([[0, 0, 0], RED, LIME, BLUE])[np.searchsorted([60, 120, 180], levels, "right")]).all()
+
+
+def test_a_threshold_of_zero_is_reached_everywhere():
+    assert colors_in(still(small(threshold="0,100", color="red,lime", edges="hard"))) == [LIME, RED]
+
+
+@pytest.mark.parametrize("loop, expected", [(True, [60, 90, 120, 150, 180, 120]), (False, [60, 90, 120, 150, 180])])
+def test_threshold_sweeps_run_in_eased_legs(loop, expected):
+    scene = scene_of(CONE, threshold="60..120..180", color="white", background="black", frames=len(expected), loop=loop)
+    radii = np.sqrt(pixels(scene)[..., 0].sum(axis=(1, 2)) / 255 / np.pi)
+    assert 240 * (1 - radii / 80) == pytest.approx(expected, abs=0.5)
+
+
+def test_colours_sweep_through_oklab():
+    clip = pixels(scene_of(CONE, color="red..blue", background="black..white", frames=4))
+    assert clip[:, 100, 100].tolist() == [RED, [140, 83, 162], BLUE, [140, 83, 162]]
+    assert clip[:, 0, 0, 0].tolist() == [0, 99, 255, 99]
+
+
+@pytest.mark.parametrize(
+    "toml, flags, count",
+    [
+        ("", {"threshold": "50,100,150,200,230"}, 5),
+        ("", {"color": "red,lime"}, 2),
+        ("threshold = [60, 120, 180]\ncolor = ['red', 'lime', 'blue']\n", {"threshold": 100}, 1),
+        ("threshold = 90\ncolor = 'red'\n", {"color": "red,lime,blue,gold"}, 4),
+    ],
+)
+def test_thresholds_and_colours_get_partners(toml, flags, count):
+    assert len(colors_in(still(scene_of(toml + CONE, edges="hard", **flags)))) == count + 1
+
+
+@pytest.mark.parametrize(
+    "text, color",
+    [
+        *((text, (255, 99, 71, 255)) for text in ("Tomato", "#FF6347", "ff6347", "rgb(255, 99, 71)", "rgb(255 99 71)")),
+        ("f80", (255, 136, 0, 255)),
+        ("hsl(120, 100%, 25%)", (0, 128, 0, 255)),
+        ("rgba(0, 0, 255, 0.5)", (0, 0, 255, 128)),
+        ("0000ff80", (0, 0, 255, 128)),
+    ],
+)
+def test_colours_as_people_type_them(text, color):
+    assert parse_color(text) == color
+    assert small(color=f"{text},{text}").color == ((color,), (color,))
+
+
+@pytest.mark.parametrize("style", ["bands", "outline", "gradient", "mix"])
+def test_soft_transparent_edges_keep_their_colour(style):
+    picture = still(small(style=style, color="red,red", background="transparent"))
+    shown = picture[picture[..., 3] > 0]
+    assert len(np.unique(shown[:, 3])) > 5 and np.abs(shown[:, :3].astype(int) - RED).max() <= 1
+
+
+@pytest.mark.parametrize("level", [20, 100, 200])
+def test_an_outline_is_as_wide_on_gentle_slopes_as_on_steep_ones(level):
+    toml = CONE.replace("cone", "cosine")
+    line = (
+        still(scene_of(toml, style="outline", line="3px", threshold=level, color="white", background="black"))[..., 0]
+        / 255
+    )
+    radius = 80 * np.arccos(level / 120 - 1) / np.pi
+    assert line.sum() / (2 * np.pi * radius) == pytest.approx(3, abs=0.1)
+    assert not line[np.abs(RADIUS - radius) > 2.2].any()
+
+
+def test_a_gradient_passes_through_its_colours_without_steps():
+    picture = still(scene_of(CONE, size=800, style="gradient", threshold="60,120,180", color="ff2020,a040a0,2060ff"))
+    ray = picture[400, 400:639].astype(int)
+    assert np.abs(ray[[238, 160, 79]] - [[255, 32, 32], [160, 64, 160], [32, 96, 255]]).max() <= 4
+    assert np.abs(np.diff(ray, axis=0)).max() <= 4
+
+
+@pytest.mark.parametrize("left, right", [("blue", "yellow"), ("red", "cyan"), ("magenta", "lime")])
+def test_mixed_colours_have_no_muddy_middle(left, right):
+    toml = "".join(
+        f"[[ball]]\ncolor = '{color}'\npath.center = [{x}, 0.5]\n" for color, x in ((left, 0.36), (right, 0.64))
+    )
+    line = still(scene_of(toml, size="200x100", radius=0.5, strength=100, style="mix"))[50, 50:150].astype(int)
+    assert np.abs(line[[0, -1]] - [parse_color(left)[:3], parse_color(right)[:3]]).max() < 14
+    assert np.ptp(line, axis=1).min() > 150 and len(colors_in(line)) > 25
+
+
+def test_gloss_is_lit_from_the_upper_left_and_has_no_flat_top():
+    picture = still(scene_of("[[ball]]", size=200, radius=0.45, strength=300, style="gloss", color="teal")).sum(axis=-1)
+    row, column = np.unravel_index(picture.argmax(), picture.shape)
+    assert picture.max() > 750 and row < 100 and column < 100
+    assert len(np.unique(picture[RADIUS < 25])) > 40  # where the buffer itself is clipped
+
+
+@pytest.mark.parametrize("style", catalog.STYLES)
+def test_glow_lights_the_surroundings_in_any_style(style):
+    look = {"style": style} | ({} if style == "field" else {"background": "black"})
+    plain, glowing = (still(scene_of(CONE, glow=glow, **look)).astype(int) for glow in (False, True))
+    assert inked(glowing).sum() > 1.1 * inked(plain).sum() and (glowing >= plain - 1).all()
+    assert not glowing[0, 0].any()
+
+
+def test_palettes_and_presets_all_differ():
+    assert len({still(small(palette=name)).tobytes() for name in catalog.PALETTES}) == len(catalog.PALETTES) >= 16
+    listed = dict(line.split(maxsplit=1) for line in run("presets").stdout.decode().splitlines())
+    required = "classic lava ink neon mercury comet contour spinner overlay wallpaper"
+    assert len(listed) >= 12 and listed.keys() >= set(required.split())
+    assert len({still(load_scene(preset=name, size=96)).tobytes() for name in listed}) == len(listed)
+
+
+@pytest.mark.parametrize("preset", catalog.presets())
+@pytest.mark.parametrize(
+    "change", [{"style": "field"}, {"style": "gloss"}, {"palette": "ice"}, {"color": "red,blue"}], ids=str
+)
+def test_a_preset_gives_way_to_flags(preset, change):
+    assert len(colors_in(still(load_scene(preset=preset, size=64, **change)))) > 1
+
+
+def logo(mode, ground, ink):
+    image = Image.new(mode, (300, 200), ground)
+    ImageDraw.Draw(image).rectangle((50, 50, 249, 149), ink)
+    ImageDraw.Draw(image).rectangle((75, 75, 124, 124), ground)
+    return image
+
+
+LOGOS = {
+    "alpha.png": logo("RGBA", (255, 255, 255, 0), "white"),
+    "black-alpha.png": logo("LA", (0, 0), (0, 255)),
+    "dark.png": logo("RGB", "white", "navy"),
+    "opaque-alpha.png": logo("RGBA", "white", "gold"),
+    "light.gif": logo("L", 20, 220),
+    "photo.JPG": logo("RGB", "#f4f0e8", "crimson"),
+    "print.jpg": logo("CMYK", (0, 0, 0, 0), (0, 0, 0, 255)),
+    "deep.png": logo("I;16", 60000, 3000),
+    "bits.png": logo("1", 1, 0),
+}
+
+
+@pytest.mark.parametrize("name", LOGOS)
+def test_logos_as_people_have_them(name):
+    LOGOS[name].save(name)
+    scene = load_scene(size=200, balls=0, shape=name, place="0.1,0.5,0.8,0.4", color="white", background="black")
+    expected = np.zeros((200, 200))
+    expected[100:180, 20:180], expected[120:160, 40:80] = 255, 0
+    assert np.abs(still(scene)[..., 0] - expected).mean() < 1.5
+
+
+def test_an_image_is_a_brush():
+    Image.fromarray(np.tile(np.arange(0, 256, 4, np.uint8), (32, 1))).save("ramp.png")
+    found = field(scene_of("[[ball]]", size=128, brush="ramp.png", radius=0.25, strength=255, decay=0, style="field"))
+    assert (found[48:80, 32:96] == np.arange(0, 256, 4)).all() and found.sum() == found[48:80, 32:96].sum()
+
+
+@pytest.mark.parametrize("loop, holding", [(True, 30), (False, 59)])
+def test_gathering_holds_the_bare_shape(loop, holding):
+    look = {"size": "192x108", "text": "HELLO", "frames": 60, "background": "black"}
+    clip, letters = (
+        inked(pixels(load_scene(motion="gather", loop=loop, **look))),
+        inked(still(load_scene(balls=0, **look))),
+    )
+    assert (clip[holding] != letters).sum() < 0.02 * letters.sum() < 0.02 * (clip[1] != letters).sum()
+
+
+def test_a_font_is_used_and_a_letter_that_it_lacks_is_named():
+    Path("font.ttf").write_bytes(ImageFont.load_default(20).font_bytes)
+    assert (still(small(text="Hi", font="font.ttf")) != still(small(text="Hi"))).any()
+    for font in (None, "font.ttf"):
+        with pytest.raises(InputError, match=r"--text: .* has no '猫' \(U\+732B\)"):
+            still(small(text="a猫", font=font))

@@ -1,0 +1,130 @@
+"""Generated balls: well composed, evenly paced, seamless, and stable."""
+
+import numpy as np
+import pytest
+from helpers import inked, pixels, scene_of, small, still
+
+from metaballs_cli import InputError, load_scene
+from metaballs_cli.engine.cast import Cast
+from metaballs_cli.scene.catalog import MOTIONS
+
+
+def moving(motion, **settings):
+    return load_scene(**{"size": "128x72", "motion": motion, "text": "HI" if motion == "gather" else None} | settings)
+
+
+def route(scene, frames):
+    return Cast(scene).routes.over(np.arange(frames)) * scene.sides
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        *({"seed": seed} for seed in (0, 1, 2, 3, -3, "acme")),
+        *({"balls": balls} for balls in (1, 2, 40, 600)),
+        *({"decay": decay} for decay in (0, 0.9, 0.99)),
+        *({"size": size} for size in ("64", "300x60", "60x200")),
+        *({"frames": frames} for frames in (1, 10, 30_000)),
+        {"balls": 80, "radius": 0.4},
+        {"brush": "square-cone"},
+        {"trail": "hold", "decay": 0.97},
+    ],
+    ids=str,
+)
+def test_one_change_never_floods_or_empties(change):
+    scene = load_scene(**{"size": "160x90", "background": "black"} | change)
+    covered = inked(pixels(scene, range=range(min(scene.frames, 200)))).mean(axis=(1, 2))
+    assert covered.min() > 0.04 and covered.max() < 0.65
+
+
+@pytest.mark.parametrize("motion", MOTIONS)
+@pytest.mark.parametrize("frames", [7, 150])
+def test_the_loop_has_no_seam(motion, frames):
+    clip = pixels(moving(motion, frames=frames, decay=0.85, style="field")).astype(int)
+    steps = np.abs(clip - np.roll(clip, 1, axis=0)).mean(axis=(1, 2, 3))
+    assert 0 < steps[0] < 1.3 * max(steps[1], steps[-1])
+
+
+@pytest.mark.parametrize("motion", ["sines", "orbit", "drift"])
+def test_the_pace_is_alike_in_short_and_long_clips(motion):
+    paces = [np.hypot(*np.diff(route(moving(motion, duration=s), 50), axis=0).T).mean() * 50 for s in (1, 6, 600)]
+    assert max(paces) < 1.7 * min(paces) and 0.1 < paces[1] < 0.45
+
+
+@pytest.mark.parametrize("motion", [m for m in MOTIONS if m != "gather"])
+def test_speed_zero_holds_still(motion):
+    clip = pixels(moving(motion, frames=5, speed=0))
+    assert (clip == clip[0]).all() and len(np.unique(clip)) > 3
+
+
+def test_a_seed_keeps_its_balls():
+    """These may never change: users pin seeds."""
+    found = {
+        motion: route(moving(motion, seed=7), 31)[30, 2].round(5).tolist() for motion in MOTIONS if motion != "gather"
+    }
+    assert found == PINNED
+    assert [build.strength for build, _ in Cast(moving("sines", seed=7)).groups] == [(STRENGTH,)] * 3
+
+
+def test_a_seed_is_the_same_as_a_number_or_as_text():
+    assert (still(small(seed=7)) == still(small(seed="7"))).all()
+    assert (still(small(seed=7)) != still(small(seed=-7))).any()
+
+
+@pytest.mark.parametrize("motion", MOTIONS)
+def test_the_picture_is_the_same_at_every_size(motion):
+    large = still(moving(motion, size="512x288", style="field"), 60).reshape(72, 4, 128, 4, 3).mean(axis=(1, 3))
+    assert np.abs(large - still(moving(motion, style="field"), 60)).mean() < 1.5
+
+
+@pytest.mark.parametrize("motion", MOTIONS)
+def test_a_region_holds_whole_blobs(motion):
+    shown = inked(pixels(moving(motion, frames=100, region="0.5,0.25,0.375,0.5", background="black"))).any(axis=0)
+    assert shown[18:54, 64:112].sum() == shown.sum() > 300
+
+
+def test_a_region_holds_written_balls_and_refuses_large_ones():
+    toml = "[[ball]]\nradius = 0.2\nstrength = 900\npath.x = [{ amplitude = 2, cycles = 1 }]"
+    shown = inked(pixels(scene_of(toml, size=100, frames=40, region="0,0,0.6,0.5", background="black"))).any(axis=0)
+    assert shown[:50, :60].sum() == shown.sum() and shown[:, 2].any() and shown[:, 57].any()
+    with pytest.raises(InputError, match=r"--region.*largest that fits is 0\.15"):
+        pixels(scene_of(toml, size=100, region="0,0,0.3,1"))
+
+
+@pytest.mark.parametrize(
+    "look", [{}, {"style": "outline"}, {"style": "gloss"}, {"style": "mix", "glow": True}], ids=str
+)
+def test_tiles_have_no_seam(look):
+    """Balls moved by half a tile give the same picture, rolled."""
+
+    def tile(shift):
+        balls = [f"[[ball]]\npath.center = [{x + shift}, {y + shift}]\n" for x, y in ((0.02, 0.1), (0.8, 0.95))]
+        return still(scene_of("".join(balls), size=100, radius=0.3, strength=100, tile=True, **look)).astype(int)
+
+    assert np.abs(np.roll(tile(0), (50, 50), (0, 1)) - tile(0.5)).max() <= 2
+
+
+def test_bouncing_balls_fly_straight_and_reach_the_walls():
+    positions = route(moving("bounce"), 300)
+    speeds = np.abs(np.diff(positions, axis=0))
+    assert np.isclose(speeds, speeds.max(axis=0)).mean() > 0.97
+    assert (positions.min(axis=0) < 0.2).all() and (positions.max(axis=0) > np.array([16 / 9, 1]) - 0.2).all()
+
+
+def test_lava_has_a_pool_and_blobs_that_linger_at_the_top():
+    scene = moving("lava", duration=12, background="black")
+    assert inked(still(scene))[-1].all()
+    heights = route(scene, 600)[:, 0, 1]
+    assert heights.max() > 0.95 and heights.min() < 0.35 and (heights < heights.min() + 0.08).mean() > 0.2
+
+
+def test_a_spline_passes_through_its_points_without_corners():
+    points = [[0.2, 0.5], [0.4, 0.2], [0.8, 0.3], [0.7, 0.8], [0.4, 0.7]]
+    curved, straight = (route(load_scene(size=100, balls=1, path=points, spline=on), 301)[:, 0] for on in (True, False))
+    assert np.allclose(curved[:300:60], points)
+    assert np.abs(np.diff(curved, 2, axis=0)).max() < np.abs(np.diff(straight, 2, axis=0)).max() / 15
+
+
+def test_generated_balls_share_a_table_each_from_its_own_start():
+    points = [[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.1, 0.9]]
+    assert np.allclose(route(load_scene(size=100, balls=4, path=points), 1)[0], points)

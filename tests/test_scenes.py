@@ -1,0 +1,195 @@
+"""Reading, layering and writing scenes."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import jsonschema
+import pytest
+from helpers import BENCH, ROOT, SMALL_FLAGS, pixels, run, scene_of, small
+from PIL import Image
+
+from metaballs_cli import InputError, load_scene
+from metaballs_cli.scene import catalog
+
+
+def test_each_layer_beats_the_ones_below():
+    scene = scene_of("fps = 12\nballs = 3", preset="lava", balls=5)
+    assert (scene.size, scene.fps, scene.balls, scene.edges) == ((360, 640), 12, 5, "smooth")
+
+
+def test_frames_or_duration_whichever_is_higher():
+    assert scene_of("frames = 10", duration=2).frames == 100
+    assert scene_of("duration = 2", frames=10).frames == 10
+    assert scene_of("duration = 2", fps="30000/1001").frames == 60
+
+
+def test_pixels_become_shares_by_the_size_where_they_are_written():
+    ball = '[[ball]]\npath = { units = "pixels", center = [50, 50], y = [{ amplitude = 10, cycles = 1 }] }'
+    scene = scene_of(f'radius = "16px"\nsize = "200x100"\n{ball}', size="4k")
+    assert (scene.radius, scene.ball[0].path.center, scene.ball[0].path.y[0].amplitude) == ((0.16,), (0.25, 0.5), 0.1)
+    assert scene_of("size = 100", size=200, radius="20px").radius == (0.1,)
+
+
+def test_written_balls_replace_a_presets_and_generated_ones_add():
+    assert len(scene_of("[[ball]]", preset="spinner").ball) == 1
+    assert [scene_of("[[ball]]", balls=count).generated for count in (None, 3)] == [0, 3]
+
+
+def test_a_table_with_a_step_sets_the_length():
+    table = "[[ball]]\npath = {{ points = {}, step = {} }}\n".format
+    assert scene_of(table([[0, 0]] * 6, 1) + table([[0, 0]] * 4, 0.5)).frames == 24
+
+
+def test_a_scene_as_people_save_it():
+    Path("saved.toml").write_bytes(
+        b'\xef\xbb\xbfSize = "720P"\r\n\r\nMax-Size = "2 MB"\r\n[[Ball]]\r\nBrush = "Square_Cone"\r\n'
+    )
+    assert load_scene("saved.toml") == scene_of('size = "720p"\nmax_size = 2000000\n[[ball]]\nbrush = "square-cone"')
+
+
+def test_path_names_the_scene_or_the_table():
+    assert load_scene(path=BENCH) == load_scene(BENCH)
+    assert len(load_scene(BENCH, balls=2, path=ROOT / "examples/route.csv").path.points) == 5
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"0.25,0.5\n0.75,0.125\n",
+        b"\xef\xbb\xbfX,Y\r\n0.25,0.5\r\n\r\n,\r\n0.75,0.125",
+        b"My route; v2, final\n\nx,y\n0.25, 0.5\n0.75, 0.125\n",
+        b"Route, 2024\nx;y\n0,25;0,5\n0,75;0,125\n",
+        b'"x","y"\n"0,25","0,5"\n"0,75","0,125"\n',
+        b"sep=;\nframe;Y (share);X (share)\n0;0,5;0,25\n1;0,125;0,75\n",
+        b"# made by hand\n.25\t.5\t\n7.5E-1\t.125\t\n",
+        b"0.25  0.5\r0.75  0.125\r",
+        b",x,y\n0,25%,50%\n1,480px,45px\n",
+    ],
+)
+def test_a_csv_as_people_save_it(data):
+    Path("route").mkdir()
+    Path("route/points.csv").write_bytes(data)
+    Path("route/scene.toml").write_text('[[ball]]\npath = { kind = "table", file = "points.csv" }')
+    assert load_scene("route/scene.toml").ball[0].path.points == ((0.25, 0.5), (0.75, 0.125))
+
+
+@pytest.mark.parametrize(
+    "data, message",
+    [
+        (b"0,25,0,5\n", "line 1 has 4 values"),
+        (b"x,y\n0,25,0,5\n", "line 2 has 4 values"),
+        (b"0.1,oops\n0.2,0.3\n", "line 1: expected a number, not 'oops'"),
+        (b"x,y\n0.1,0.2\n0.3\n", "line 3 has 1"),
+        (b"x,y\n320,180\n", 'line 2.*units = "pixels"'),
+        (b"x,y\n", "has 0 points"),
+        ("0.1,0.2".encode("utf-16"), "save it as UTF-8"),
+    ],
+)
+def test_an_unclear_csv_is_refused_with_the_cause(data, message):
+    Path("points.csv").write_bytes(data)
+    with pytest.raises(InputError, match=f"--path: points.csv: .*{message}"):
+        load_scene(path="points.csv")
+
+
+@pytest.mark.parametrize(
+    "toml, flags, message",
+    [
+        ("treshold = 9", {}, "treshold: unknown key. Did you mean 'threshold'"),
+        ("[[ball]]\n[[ball]]\npath.x = [{ amplitude = 0.1 }]", {}, r"ball\[2\].path.x\[1\].cycles: is missing"),
+        ("[[ball]]\npath.x = [{ amplitude = 0.1, cycles = 1.4 }]", {}, "Use 1, or --no-loop"),
+        ("frames = 10\n[[ball]]\npath = { points = [[0, 0], [1, 1], [0, 1]], step = 1 }", {}, "--frames 9, step = 0.9"),
+        ("version = 2\nwings = 2", {}, "version: 2 is newer.*upgrade"),
+        ("decay = nan", {}, "decay: must be from 0 to 0.99"),
+        ("decay = 0,5", {}, "not valid TOML.*line 1"),
+        ("frames = true", {}, "expected a number"),
+        ("frames = 5\nduration = 1", {}, "not both"),
+        ("color = 123456", {}, "in quotes"),
+        ("line = 0.01", {}, "line: has no effect: it needs --style outline"),
+        ("[[ball]]\ncolor = 'red'", {}, r"ball\[1\].color: has no effect"),
+        ("[[ball]]", {"seed": 3}, "--seed: has no effect"),
+        ("[[ball]]\nradius = 0.2", {"radius": 0.3}, "--radius: has no effect"),
+        ("", {"motion": "lavva"}, "--motion: .*Did you mean 'lava'"),
+        ("", {"preset": "neno"}, "--preset: .*Did you mean 'neon'"),
+        ("", {"color": "rgb(300,0,0)"}, "--color: .*from 0 to 255"),
+        ("", {"color": "red,bleu"}, "--color, value 2: .*Did you mean 'blue'"),
+        ("", {"color": "red,blue", "threshold": "1,2,3"}, "one colour for each threshold"),
+        ("", {"color": "red", "palette": "ice"}, "--palette: has no effect"),
+        ("", {"style": "field", "color": "red"}, "--color: has no effect"),
+        ("", {"style": "gloss", "threshold": "60,90"}, "takes one threshold"),
+        ("", {"tile": True, "region": "0,0,1,1"}, "--region: has no effect"),
+        ("", {"angle": 10}, "--angle: has no effect"),
+        ("", {"motion": "gather"}, "needs --text or --shape"),
+        ("", {"decay": "5s"}, "longest half-life at 50 fps is 1.379s"),
+        ("", {"radius": 16}, '--radius: .*"16px"'),
+        ("", {"radius": 0}, "--radius: must be above 0"),
+        ("", {"size": "20000x10"}, "--size: must be from 1 to 16,384"),
+        ("", {"size": 9000}, "--size: .*over the limit"),
+        ("", {"frames": 10**9}, "--frames: must be from 1 to 10,000,000"),
+        ("", {"duration": 10**6}, "--duration: .*the limit"),
+        ("", {"balls": 10**6}, "--balls: must be from 0 to 50,000"),
+    ],
+)
+def test_a_mistake_is_named_with_its_fix(toml, flags, message):
+    with pytest.raises(InputError, match=message):
+        scene_of(toml, **flags)
+
+
+def test_an_endless_file_is_refused():
+    for settings in ({"path": "/dev/zero"}, {"shape": "/dev/zero"}):
+        with pytest.raises(InputError, match="000 bytes"):
+            load_scene(**settings)
+    assert "over the limit" in run("render --scene /dev/zero out.gif", 2).said
+
+
+@pytest.mark.parametrize("expand", ["", "--expand"])
+@pytest.mark.parametrize(
+    "flags",
+    [
+        *(f"--preset {name}" for name in ("lava", "comet", "spinner", "overlay", "cells", "ink")),
+        "--preset neon --color red,blue --form capsule --no-loop",
+        "--text 'a\"b\\' --motion gather --style mix",
+        "--brush brush.png --angle 0..90 --threshold 40..90",
+        f"--path {ROOT}/examples/route.csv --spline --balls 3",
+        f"--scene {BENCH} --balls 2 --seed héllo",
+    ],
+)
+def test_the_printed_scene_renders_the_same_pixels(flags, expand):
+    Image.linear_gradient("L").save("brush.png")
+    flags += " --size 96x54 --frames 9"
+    toml = run(f"scene {flags} {expand}").stdout
+    assert run("digest --scene -", stdin=toml).stdout == run(f"digest {flags}").stdout
+    assert toml.startswith(b"version = 1\n") and (not expand or b"balls = 0" in toml)
+
+
+def test_automatic_values_stay_automatic():
+    assert not tomllib.loads(run("scene").stdout.decode()).keys() & {
+        "radius",
+        "strength",
+        "depth",
+        "threshold",
+        "balls",
+    }
+
+
+def test_a_random_seed_is_printed_and_repeatable():
+    picked = run(f"digest {SMALL_FLAGS} --seed random")
+    assert run(f"digest {SMALL_FLAGS} --seed {picked.said.split()[1]}").stdout == picked.stdout
+
+
+def test_the_schema_accepts_our_scenes_and_refuses_mistakes():
+    validator = jsonschema.Draft202012Validator(json.loads(run("schema").stdout))
+    validator.check_schema(validator.schema)
+    files = [BENCH, *catalog.PRESET_FOLDER.glob("*.toml"), *ROOT.glob("examples/*.toml")]
+    for text in [*(file.read_text() for file in files), run("scene --motion drift --expand").stdout.decode()]:
+        validator.validate(tomllib.loads(text))
+    assert not any(map(validator.is_valid, [{"sise": 3}, {"style": "wet"}, {"ball": [{"path": {"kind": "loop"}}]}]))
+
+
+@pytest.mark.parametrize("file", sorted(ROOT.glob("tests/stored/v1-*")), ids=lambda file: file.name)
+def test_what_version_1_stored_still_opens(file):
+    """These files were written by the first release, and are never regenerated."""
+    expected = small(
+        seed=5, style="outline", color="red..blue,gold", decay="0.02s", path=[[0.2, 0.3], [0.8, 0.6]], speed=1
+    )
+    assert (pixels(load_scene(file)) == pixels(expected)).all()

@@ -1,0 +1,175 @@
+"""Video and raw streams, through real ffmpeg."""
+
+import os
+import pty
+import re
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import SMALL_FLAGS, fake_ffmpeg, ffmpeg, flat_areas, pixels, run, small, video, written
+
+from metaballs_cli import InputError, load_scene, render
+
+VIVID = {"size": "200x120", "color": "lime,ff2020", "background": "2040ff", "radius": 0.4, "balls": 3}
+
+
+def description(name):
+    return ffmpeg("-i", name, "-f", "null", "-").stderr.decode()
+
+
+@pytest.mark.parametrize("look", [{}, {"style": "mix", "glow": True}], ids=str)
+@pytest.mark.parametrize("name", ["out.mp4", "out.webm", "out.mov"])
+def test_colours_are_true_and_tagged(name, look):
+    source = written(name, **VIVID | look)
+    found = video(name, source)
+    assert found.shape == source.shape  # 120 rows are not a multiple of 16
+    error = np.abs(found - source.astype(int)).max(axis=-1)
+    for color in np.unique(source[flat_areas(source)], axis=0):
+        area = flat_areas(source) & (source == color).all(axis=-1)
+        assert area.sum() < 200 or np.median(error[area]) <= 3
+    assert error.mean() < 8
+    assert re.search(r"\((tv, )?bt709(, progressive)?\)", description(name))
+
+
+@pytest.mark.parametrize("quality", [1, 100])
+def test_mp4_plays_everywhere(quality):
+    written("out.mp4", quality=quality, fps="30000/1001")
+    data = Path("out.mp4").read_bytes()
+    assert data.index(b"moov") < data.index(b"mdat")
+    assert re.search(r"h264 \((High|Main)\).* yuv420p.* 29.97 fps", description("out.mp4"))
+
+
+@pytest.mark.parametrize("name", ["out.mp4", "out.webm", "out.mov"])
+def test_quality_trades_bytes(name):
+    sizes = [render(small(quality=quality, **VIVID), name).bytes for quality in (10, 60, 100)]
+    assert sizes == sorted(set(sizes))
+
+
+@pytest.mark.parametrize("look", [{}, {"style": "mix", "size": "201x121"}], ids=str)
+@pytest.mark.parametrize("name", ["out.webm", "out.mov"])
+def test_alpha_survives_with_no_dark_fringe(name, look):
+    source = written(name, **VIVID | {"color": "yellow", "background": "transparent"} | look)
+    found = video(name, source).astype(int)
+    assert np.abs(found[..., 3] - source[..., 3]).mean() < 1.5
+    assert np.abs(found[source[..., 3] > 0][:, :3] - (255, 255, 0)).max() < 10
+    assert name == "out.webm" or "prores (4444)" in description(name)
+
+
+def test_what_mp4_cannot_hold_is_refused_at_once():
+    assert "use 100x54 or 102x56" in run("render --size 101x55 out.mp4", 2).said
+    assert "webp, apng, webm, mov" in run("render --background transparent out.mp4", 2).said
+    assert not os.listdir()
+
+
+@pytest.mark.parametrize(
+    "script, message",
+    [
+        ("echo 'encoder on fire' >&2; exit 3", "encoder on fire"),
+        ("head -c 100 >/dev/null; kill -9 $$", "status -9"),
+        ("yes noise | head -c 5000000 >&2; cat >/dev/null; echo 'last words' >&2; exit 1", "last words"),
+        ("exit 0", "stopped before the last frame"),
+        ("cat >/dev/null", "without writing anything"),
+    ],
+)
+def test_a_failing_ffmpeg_is_reported_and_the_old_file_stays(script, message):
+    Path("out.mp4").write_text("good")
+    said = run("render --frames 20 out.mp4", 1, env=fake_ffmpeg(script)).said
+    assert message in said and len(said) < 1000
+    assert os.listdir() == ["out.mp4"] and Path("out.mp4").read_text() == "good"
+
+
+def test_without_ffmpeg_only_video_fails():
+    missing = os.environ | {"IMAGEIO_FFMPEG_EXE": "/no/such/ffmpeg"}
+    assert "Install ffmpeg" in run(f"render {SMALL_FLAGS} out.mp4", 1, env=missing).said
+    for name in ("out.gif", "out.webp", "frames/"):
+        run(f"render {SMALL_FLAGS} {name}", env=missing)
+    assert sorted(os.listdir()) == ["frames", "out.gif", "out.webp"]
+
+
+def test_raw_streams_hold_the_frames_and_nothing_else():
+    source = pixels(small())
+    assert run(f"render {SMALL_FLAGS} --format rgb --plays 2 -").stdout == source.tobytes() * 2
+    clear = pixels(small(background="transparent"))
+    assert run(f"render {SMALL_FLAGS} --background transparent --format rgba -").stdout == clear.tobytes()
+    assert (
+        run(f"render {SMALL_FLAGS} --style field --format gray -").stdout
+        == pixels(small(style="field"))[..., 0].tobytes()
+    )
+    render(small(), "out.gif")
+    assert run(f"render {SMALL_FLAGS} --format gif -").stdout == Path("out.gif").read_bytes()
+
+
+@pytest.mark.parametrize("settings", [{}, {"size": "201x121"}, {"size": "201x121", "glow": True}], ids=str)
+def test_ffmpeg_reads_y4m(settings):
+    source = written("out.y4m", **VIVID | settings)
+    to_rgb = ["-vf", "scale=in_color_matrix=bt709:flags=accurate_rnd+full_chroma_int", "-pix_fmt", "rgb24"]
+    found = np.frombuffer(ffmpeg("-i", "out.y4m", *to_rgb, "-f", "rawvideo", "-").stdout, np.uint8).reshape(
+        source.shape
+    )
+    assert np.abs(found - source.astype(int))[flat_areas(source)].max() <= 3
+
+
+@pytest.mark.parametrize("flags", ["--format rgb --plays 0", "--format gif --frames 1000000"])
+def test_a_reader_that_leaves_ends_the_run_quietly(flags):
+    line = f"set -o pipefail; metaballs render --size 64 {flags} - | head -c 100000 | wc -c"
+    done = subprocess.run(["bash", "-c", line], capture_output=True, timeout=60)
+    assert (done.returncode, done.stdout.strip(), done.stderr) == (0, b"100000", b"")
+
+
+def test_realtime_waits_for_each_frame(monkeypatch):
+    clock = [100.0]
+    monkeypatch.setattr(time, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(time, "sleep", lambda seconds: clock.__setitem__(0, clock[0] + seconds))
+    render(small(fps=2), "out.rgb", realtime=True)
+    assert clock[0] == pytest.approx(100 + 11 / 2)
+
+
+def test_binary_never_reaches_a_terminal_or_fills_a_disk():
+    _, terminal = pty.openpty()
+    done = subprocess.run(["metaballs", "render", "--format", "gif", "-"], stdout=terminal, stderr=subprocess.PIPE)
+    assert done.returncode == 2 and b"terminal" in done.stderr
+    with pytest.raises(InputError, match="endless"):
+        render(load_scene(plays=0), "out.rgb")
+
+
+@pytest.mark.parametrize("suffix, flags", [("mp4", ""), ("webm", "--background transparent"), ("mov", "--no-metadata")])
+def test_shards_join_into_the_whole_clip(suffix, flags):
+    parts = [f"it's {index}.{suffix}" for index in (3, 1, 2)]
+    for part in parts:
+        run(f'render --size 96x54 --frames 20 --fps 30000/1001 {flags} --shard {part[5]}/3 "{part}"')
+    run(f"join out.{suffix} " + " ".join(f'"{part}"' for part in parts))
+    scene = load_scene(
+        size="96x54", frames=20, fps="30000/1001", background="transparent" if suffix == "webm" else None
+    )
+    like = pixels(scene)
+    assert np.array_equal(video(f"out.{suffix}", like), np.concatenate([video(part, like) for part in sorted(parts)]))
+    times = re.findall(
+        r"pts_time:([\d.]+)", ffmpeg("-i", f"out.{suffix}", "-vf", "showinfo", "-f", "null", "-").stderr.decode()
+    )
+    assert list(map(float, times)) == pytest.approx(
+        np.arange(20) * 1001 / 30000, abs=0.0011 if suffix == "webm" else 1e-5
+    )
+    assert suffix == "mov" or np.array_equal(pixels(load_scene(f"out.{suffix}")), like)
+
+
+def test_join_refuses_parts_that_do_not_make_the_clip():
+    for index in (1, 2, 3):
+        render(small(), f"{index}.mp4", shard=(index, 3))
+    render(small(seed=1), "other.mp4", shard=(2, 3))
+    render(small(), "whole.mp4")
+    Path("cut.mp4").write_bytes(Path("2.mp4").read_bytes()[:-400])
+    for parts, message in (
+        ("1.mp4 3.mp4", "frames 4:8 are missing"),
+        ("1.mp4 2.mp4", "frames 8:12 are missing"),
+        ("1.mp4 2.mp4 2.mp4 3.mp4", "repeats"),
+        ("1.mp4 other.mp4 3.mp4", "different scenes"),
+        ("1.mp4 cut.mp4 3.mp4", "cut.mp4 is cut short"),
+        ("whole.mp4", "not a shard"),
+        ("nothing.mp4", "cannot read"),
+    ):
+        assert message in run(f"join out.mp4 {parts}", 2).said
+    assert "one of the inputs" in run("join 1.mp4 1.mp4 2.mp4 3.mp4", 2).said
+    assert not Path("out.mp4").exists()
