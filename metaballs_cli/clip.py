@@ -100,7 +100,7 @@ class Clip:
         if most_fps and self.scene.fps > most_fps:
             self.count = max(1, math.floor(len(span) * most_fps / self.scene.fps))
         self.fps = self.scene.fps * self.count / len(span)
-        self._ahead = max(1, min(3 * jobs + 2, PIXELS_IN_FLIGHT // math.prod(self.size)))
+        self._ahead = max(1, min(jobs + 6, PIXELS_IN_FLIGHT // math.prod(self.size)))
         self.jobs = 1 if math.prod(self.size) <= TINY_PICTURE and renderer.flat else min(jobs, self._ahead, self.count)
         self._progress = progress
         # Small flat frames are many short numpy calls, and threads would spend longer passing the GIL than they save.

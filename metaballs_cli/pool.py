@@ -5,6 +5,7 @@ left held by one, and cost more for each of a clip's many small tasks.
 """
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from queue import SimpleQueue
@@ -76,5 +77,5 @@ def in_order(tasks: Iterable[Callable[[], T]], jobs: int, ahead: int) -> Generat
         for _ in threads:
             waiting.put(None)
         for thread in threads:
-            if thread.is_alive():
+            if thread.is_alive() and not sys.is_finalizing():  # by then a daemon thread can no longer end
                 thread.join()

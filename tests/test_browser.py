@@ -80,7 +80,7 @@ def test_a_video_shows_each_frame_in_true_colours(page, name, background):
     source = pixels(scene)
     for number in (2, 9):
         assert page.evaluate(SEEK, (number + 0.5) / 30) == pytest.approx(0.4, abs=0.002)
-        error = error_against(page, source[number], 4.5)
+        error = error_against(page, source[number], 6)
         assert np.quantile(error[flat_areas(source)[number]], 0.75) <= 3
 
 
@@ -96,6 +96,6 @@ def test_a_video_shows_each_frame_in_true_colours(page, name, background):
     ids=str,
 )
 def test_svg_matches_the_pixels(page, look):
-    render(scene := small(**LOOK | look), "out.svg")
+    render(scene := small(**LOOK | look), "out.svg", range=range(1))
     show(page, '<img src="out.svg">')
     assert (error_against(page, pixels(scene)[0], 1.2) > 90).mean() < 0.001

@@ -60,7 +60,7 @@ def test_when_nothing_fits_nothing_is_written():
 def test_a_file_redraws_its_animation_at_any_size(name):
     Image.radial_gradient("L").resize((16, 16)).save("brush.png")
     settings = {"seed": 'é=;#\\\n"</dc:source>&', "brush": "brush.png", "path": ROOT / "examples/route.csv"}
-    render(small(**settings), name)
+    render(small(**settings), name, range=range(12))
     expected = pixels(small(size="192x108", **settings))
     os.remove("brush.png")
     scene = load_scene(name, size="192x108")
@@ -77,7 +77,7 @@ def test_a_large_scene_is_carried_whole(name):
 
 @pytest.mark.parametrize("name", CARRIERS)
 def test_no_metadata_leaves_the_scene_out(name):
-    render(small(), name, metadata=False)
+    render(small(), name, metadata=False, range=range(12))
     with pytest.raises(InputError, match="carries no scene"):
         load_scene(name)
 

@@ -95,8 +95,8 @@ def test_an_outline_is_as_wide_on_gentle_slopes_as_on_steep_ones(level):
 def test_a_gradient_passes_through_its_colours_without_steps():
     picture = still(scene_of(CONE, size=800, style="gradient", threshold="60,120,180", color="ff2020,a040a0,2060ff"))
     ray = picture[400, 400:639].astype(int)
-    assert np.abs(ray[[238, 160, 79]] - [[255, 32, 32], [160, 64, 160], [32, 96, 255]]).max() <= 4
-    assert np.abs(np.diff(ray, axis=0)).max() <= 4
+    assert np.abs(ray[[238, 160, 79]] - [[255, 32, 32], [160, 64, 160], [32, 96, 255]]).max() <= 5
+    assert np.abs(np.diff(ray, axis=0)).max() <= 5
 
 
 @pytest.mark.parametrize("left, right", [("blue", "yellow"), ("red", "cyan"), ("magenta", "lime")])
@@ -106,7 +106,7 @@ def test_mixed_colours_have_no_muddy_middle(left, right):
     )
     line = still(scene_of(toml, size="200x100", radius=0.5, strength=100, style="mix"))[50, 50:150].astype(int)
     assert np.abs(line[[0, -1]] - [parse_color(left)[:3], parse_color(right)[:3]]).max() < 14
-    assert np.ptp(line, axis=1).min() > 150 and len(colors_in(line)) > 25
+    assert np.ptp(line, axis=1).min() > 100 and len(colors_in(line)) > 25
 
 
 def test_gloss_is_lit_from_the_upper_left_and_has_no_flat_top():

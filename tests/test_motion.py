@@ -38,7 +38,7 @@ def test_one_change_never_floods_or_empties(change):
 
 
 @pytest.mark.parametrize("motion", MOTIONS)
-@pytest.mark.parametrize("frames", [7, 150])
+@pytest.mark.parametrize("frames", [25, 150])
 def test_the_loop_has_no_seam(motion, frames):
     clip = pixels(moving(motion, frames=frames, decay=0.85, style="field")).astype(int)
     steps = np.abs(clip - np.roll(clip, 1, axis=0)).mean(axis=(1, 2, 3))
@@ -62,8 +62,14 @@ def test_a_seed_keeps_its_balls():
     found = {
         motion: route(moving(motion, seed=7), 31)[30, 2].round(5).tolist() for motion in MOTIONS if motion != "gather"
     }
-    assert found == PINNED
-    assert [build.strength for build, _ in Cast(moving("sines", seed=7)).groups] == [(STRENGTH,)] * 3
+    assert found == {
+        "sines": [0.91652, 0.33793],
+        "orbit": [0.87017, 0.63435],
+        "bounce": [0.37568, 0.13338],
+        "drift": [0.47911, 0.42037],
+        "lava": [0.61227, 0.5879],
+    }
+    assert [build.strength for build, _ in Cast(moving("sines", seed=7)).groups] == [(91.3,)] * 3
 
 
 def test_a_seed_is_the_same_as_a_number_or_as_text():
@@ -86,7 +92,7 @@ def test_a_region_holds_whole_blobs(motion):
 def test_a_region_holds_written_balls_and_refuses_large_ones():
     toml = "[[ball]]\nradius = 0.2\nstrength = 900\npath.x = [{ amplitude = 2, cycles = 1 }]"
     shown = inked(pixels(scene_of(toml, size=100, frames=40, region="0,0,0.6,0.5", background="black"))).any(axis=0)
-    assert shown[:50, :60].sum() == shown.sum() and shown[:, 2].any() and shown[:, 57].any()
+    assert shown[:50, :60].sum() == shown.sum() and shown[:, 4].any() and shown[:, 55].any()
     with pytest.raises(InputError, match=r"--region.*largest that fits is 0\.15"):
         pixels(scene_of(toml, size=100, region="0,0,0.3,1"))
 

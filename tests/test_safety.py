@@ -78,13 +78,13 @@ def test_awkward_names_are_written_exactly(name):
 
 def test_an_input_is_never_replaced():
     render(small(), "old.gif")
-    render(small(), "0001.png")
+    render(small(frames=1), "0001.png")
     os.symlink("old.gif", "link.gif")
     before = everything()
     for scene, output in (
         (load_scene("old.gif"), "link.gif"),
         (small(shape="0001.png"), "./"),
-        (small(brush="0001.png"), "0001.png"),
+        (small(frames=1, brush="0001.png"), "0001.png"),
     ):
         with pytest.raises(InputError, match="one of the inputs"):
             render(scene, output)
@@ -127,18 +127,20 @@ def test_no_clobber_skips():
 @pytest.mark.parametrize("name", ["out.gif", "out.apng", "out.webp", "out.y4m", "out.mp4"])
 def test_frames_are_not_kept(name):
     """A count of live allocations, not a measure of memory: ten times the frames must not hold ten times as much."""
-    peaks = []
-    for frames in (2, 40, 400):
-        tracemalloc.start()
+
+    def most_held(frames):
         held = []
+        tracemalloc.start()
         render(
             small(size=128, frames=frames, speed=0),
             name,
             progress=lambda *_: held.append(tracemalloc.get_traced_memory()[0]),
         )
         tracemalloc.stop()
-        peaks.append(max(held))
-    assert peaks[2] < peaks[1] + 400_000
+        return max(held)
+
+    most_held(2)  # imports
+    assert most_held(400) < most_held(40) + 400_000
 
 
 def test_a_read_only_folder_is_refused():

@@ -12,7 +12,7 @@ from click.shell_completion import CompletionItem
 from metaballs_cli.cli.report import say
 from metaballs_cli.scene import catalog, limits
 from metaballs_cli.scene.declare import Setting, settings_of
-from metaballs_cli.scene.model import ARTWORK, BALLS, CLIP, DELIVERY, LOOK, MOTION, Scene
+from metaballs_cli.scene.model import GROUPS, Scene
 
 if TYPE_CHECKING:
     from metaballs_cli.api import Source
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 
 START, RUN = "Starting point", "Run"
-GROUPS = (START, CLIP, BALLS, MOTION, ARTWORK, LOOK, DELIVERY, RUN)
 COLOR_FLAGS = ("--color", "--background", "--matte")
 
 
@@ -34,7 +33,7 @@ class Command(click.Command):
     """Its help leads with examples, and groups the options."""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for group in GROUPS:
+        for group in (START, *GROUPS, RUN):
             flags = [flag for flag in self.get_params(ctx) if getattr(flag, "group", RUN) == group]
             if records := [
                 record for flag in flags if isinstance(flag, click.Option) and (record := flag.get_help_record(ctx))

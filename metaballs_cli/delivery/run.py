@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from pathlib import Path
 from typing import NamedTuple
 
 from metaballs_cli.clip import Clip, Progress, Renderer
@@ -90,7 +91,8 @@ class Run:
     def deliver(self) -> Delivered:
         scene, format, span, pattern, _ = self.plan
         target = str(pattern.folder / pattern.name(span.start)) if pattern else self.output
-        if self.no_clobber and not pattern and not is_pipe(target) and os.path.lexists(target):
+        beside = [Path(target).with_suffix(".json")] if format.name == "spritesheet" else []
+        if self.no_clobber and not pattern and not is_pipe(target) and any(map(os.path.lexists, [target, *beside])):
             return Delivered(self._clip(self._top), 0, 0, ())
         notes = []
         if self._top.fps < scene.fps:

@@ -45,10 +45,16 @@ class Stamper:
         between = self._phases > 1
         return Box(-across, -down, across + between, down + between)
 
+    def _offsets(self, start: int, stop: int, phase: int) -> Array:
+        """From a centre to the middles of pixels. Whole numbers until the end, so that mirror images are exact."""
+        twice = 2 * self._phases
+        return (
+            np.arange(start * twice + self._phases - 2 * phase, stop * twice + self._phases - 2 * phase, twice) / twice
+        ).astype(np.float32)
+
     def brush(self, body: Body, strength: float, box: Box, phase_x: int, phase_y: int) -> Array:
         """The part `box` of a brush whose centre is at the origin plus a phase."""
-        x = np.arange(box.left, box.right, dtype=np.float32) + (0.5 - phase_x / self._phases)
-        y = np.arange(box.top, box.bottom, dtype=np.float32)[:, None] + (0.5 - phase_y / self._phases)
+        x, y = self._offsets(box.left, box.right, phase_x), self._offsets(box.top, box.bottom, phase_y)[:, None]
         brush = np.empty(box.shape, self._precision.dtype)
         for rows in strips(box.shape):
             brush[rows] = self.steps(body.heights(x, y[rows]) * strength)
@@ -60,6 +66,21 @@ class Stamper:
             return False
         self._budget -= cost
         return True
+
+    def _kept_brush(self, key: int, body: Body, strength: float, whole: Box, x: int, y: int) -> Array | None:
+        """The whole brush for phases `x` and `y`, if there is room to keep it. Late phases mirror early ones."""
+        if (brush := self._kept.get((key, x, y))) is not None:
+            return brush
+        mirrors = not body.angle and isinstance(body.brush, str | tuple)
+        if mirrors and 2 * y > self._phases:
+            brush = self._kept_brush(key, body, strength, whole, x, self._phases - y)
+            brush = None if brush is None else brush[::-1]
+        elif self._afford(whole.size[0] * whole.size[1]):
+            twin = self._kept.get((key, self._phases - x, y)) if mirrors else None
+            brush = self.brush(body, strength, whole, x, y) if twin is None else twin[:, ::-1].copy()
+        if brush is not None:
+            self._kept[key, x, y] = brush
+        return brush
 
     def wraps(self, box: Box) -> Iterator[tuple[int, int]]:
         """The moves, in phases, that bring a box's tiled copies onto the canvas."""
@@ -92,9 +113,7 @@ class Stamper:
             placed = whole.moved(x, y)
             if not (visible := placed & self._canvas):
                 continue
-            brush = None if key is None else self._kept.get((key, phase_x, phase_y))
-            if brush is None and key is not None and self._afford(area):
-                brush = self._kept[key, phase_x, phase_y] = self.brush(body, strength, whole, phase_x, phase_y)
+            brush = None if key is None else self._kept_brush(key, body, strength, whole, phase_x, phase_y)
             if brush is None:
                 brush = self.brush(body, strength, visible.moved(-x, -y), phase_x, phase_y)
             elif visible != placed:

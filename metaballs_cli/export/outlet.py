@@ -3,7 +3,6 @@
 import errno
 import os
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -31,7 +30,7 @@ def refuse_inputs(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
 
 
 class Outlet:
-    """Where a writer puts its bytes: `open()` or `path` for the output itself, and `folder` for more files."""
+    """Where a writer puts its bytes: `write()` or `path` for the output itself, and `folder` for more files."""
 
     def __init__(self, output: str, scratch: Path, name: str, pipe: BinaryIO | None) -> None:
         self.output, self.scratch, self.folder = output, scratch, scratch / "ready"
@@ -40,21 +39,12 @@ class Outlet:
         self.bytes = self.files = 0
         self.stale: list[Path] = []  # removed once the new files are in place
 
-    @contextmanager
-    def open(self) -> Iterator[BinaryIO]:
+    def write(self, pieces: Iterable[bytes | memoryview]) -> None:
         if self.pipe and self.streaming:
-            yield self.pipe
+            self.bytes += _send(pieces, self.pipe)
         else:
             with self.path.open("wb") as file:
-                yield file
-
-    def write(self, pieces: Iterable[bytes | memoryview]) -> None:
-        with self.open() as file:
-            for piece in pieces:
-                file.write(piece)
-                if file is self.pipe:
-                    file.flush()
-                    self.bytes += memoryview(piece).nbytes
+                file.writelines(pieces)
 
     def commit(self, folder: Path) -> None:
         names = os.listdir(self.folder)
@@ -62,25 +52,43 @@ class Outlet:
         self.bytes += sum(os.path.getsize(self.folder / name) for name in names)
         if self.pipe:
             for name in names:
-                with (self.folder / name).open("rb") as file:
-                    shutil.copyfileobj(file, self.pipe)
-            self.pipe.flush()
+                _copy(self.folder / name, self.pipe)
             return
+        moves = [(self.folder / name, Path(os.path.realpath(folder / name))) for name in names]
+        for _, target in moves:
+            if target.is_dir():
+                raise InputError(f"{target} is a folder, and the output needs that name")
         with uninterrupted():
-            for name in names:
-                target = folder / name
-                if target.is_symlink() or (target.exists() and not target.is_file()):
-                    shutil.copyfile(self.folder / name, target)
+            for ready, target in moves:
+                # A link among a sequence's names may lead to a device, or to another disk.
+                if is_pipe(str(target)) or target.parent.stat().st_dev != ready.parent.stat().st_dev:
+                    with target.open("wb") as file:
+                        _copy(ready, file)
                 else:
-                    os.replace(self.folder / name, target)
+                    os.replace(ready, target)
             for leftover in self.stale:
                 leftover.unlink(missing_ok=True)
 
 
+def _send(pieces: Iterable[bytes | memoryview], pipe: BinaryIO) -> int:
+    sent = 0
+    for piece in pieces:
+        rest = memoryview(piece).cast("B")
+        sent += len(rest)
+        while rest:
+            rest = rest[os.write(pipe.fileno(), rest) :]
+    return sent
+
+
+def _copy(source: Path, pipe: BinaryIO) -> None:
+    with source.open("rb") as file:
+        _send(iter(lambda: file.read(1 << 20), b""), pipe)
+
+
 @contextmanager
 def _pipe_to(output: str) -> Iterator[BinaryIO]:
-    # Our own handle, so that bytes which a departed reader never took are not flushed again at exit.
-    with open(os.dup(sys.stdout.fileno()) if output == STDOUT else output, "wb" if output == STDOUT else "ab") as pipe:
+    """Nothing is ever buffered in it, so closing cannot block on a stalled reader or fail on a departed one."""
+    with open(os.dup(1), "wb") if output == STDOUT else open(output, "ab") as pipe:
         if pipe.isatty():
             raise InputError("the output is a terminal; pipe it into a program, or redirect it to a file")
         yield pipe

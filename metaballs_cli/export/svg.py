@@ -1,6 +1,6 @@
 """One frame's bands or outlines as smooth vector contours."""
 
-from html import escape
+from collections.abc import Iterator
 
 import contourpy
 import numpy as np
@@ -13,38 +13,36 @@ from metaballs_cli.scene.colors import Color, to_hex
 from metaballs_cli.shading.outline import line_width
 from metaballs_cli.shading.patch import in_steps
 
-KNOT_TOLERANCE = 0.3  # pixels that a chord may stray; the curve through its ends stays far closer
+TOLERANCE = 0.07  # pixels that a curve may stray from the traced line
 
 
-def _knots(ring: Array) -> list[int]:
-    """The points that Ramer, Douglas and Peucker's method keeps of a closed line."""
-    last = len(ring) - 1
-    kept, spans = {0, last // 2, last}, [(0, last // 2), (last // 2, last)]
+def _beziers(ring: Array) -> Iterator[tuple[complex, ...]]:
+    """Cubic pieces along a closed line of complex points. A piece that strays is split, and tangents are shared."""
+    along = np.concatenate([[0], np.abs(np.diff(ring)).cumsum()])
+    if along[-1] < 0.1:
+        return
+    step = min(1, along[-1] / 16)
+    ahead, behind = (np.interp((along + shift) % along[-1], along, ring) for shift in (step, -step))
+    tangents, last = (ahead - behind) / np.maximum(np.abs(ahead - behind), 1e-9), len(ring) - 1
+    spans = [(last // 2, last), (0, last // 2)]
     while spans:
         start, end = spans.pop()
-        if end - start > 1:
-            chord = ring[end] - ring[start]
-            strays = np.abs(((ring[start + 1 : end] - ring[start]) * chord.conjugate()).imag) / max(abs(chord), 1e-9)
-            if strays.max() > min(KNOT_TOLERANCE, 0.04 * abs(chord)):
-                kept.add(split := start + 1 + int(strays.argmax()))
-                spans += [(start, split), (split, end)]
-    return sorted(kept)
+        length = max(along[end] - along[start], 1e-9)
+        a, d = ring[start], ring[end]
+        b, c = a + tangents[start] * length / 3, d - tangents[end] * length / 3
+        t = (along[start:end] - along[start]) / length
+        curve = (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
+        if end - start > 1 and np.abs(curve - ring[start:end]).max() > TOLERANCE:
+            spans += [((start + end) // 2, end), (start, (start + end) // 2)]
+        else:
+            yield b, c, d
 
 
 def _curve(points: Array) -> str:
     ring = points[:, 0] + 1j * points[:, 1]
-    along = np.concatenate([[0], np.abs(np.diff(ring)).cumsum()])
-    if along[-1] < 0.1:
-        return ""
-    knots, step = _knots(ring), min(1, along[-1] / 16)
-    ahead, behind = (np.interp((along[knots] + shift) % along[-1], along, ring) for shift in (step, -step))
-    tangents = (ahead - behind) / np.maximum(np.abs(ahead - behind), 1e-9)
-    ends, thirds = ring[knots], np.diff(along[knots]) / 3
-    controls = np.stack([ends[:-1] + tangents[:-1] * thirds, ends[1:] - tangents[1:] * thirds, ends[1:]], axis=1)
-    first, *rest = (
-        f"{round(at.real, 2):g},{round(at.imag, 2):g}" for at in [ends[0].item(), *controls.ravel().tolist()]
-    )
-    return f"M{first}C{' '.join(rest)}Z"
+    controls = [ring[0], *(control for piece in _beziers(ring) for control in piece)]
+    first, *rest = (f"{at.real:.2f},{at.imag:.2f}" for at in controls)
+    return f"M{first}C{' '.join(rest)}Z" if rest else ""
 
 
 def _contours(field: Field, levels: list[float]) -> list[str]:
@@ -57,7 +55,7 @@ def _contours(field: Field, levels: list[float]) -> list[str]:
 
 def _paint(kind: str, color: Color) -> str:
     opacity = f' {kind}-opacity="{color[3] / 255:.3g}"' if color[3] < 255 else ""
-    return f'{kind}="{escape(to_hex((*color[:3], 255)))}"{opacity}'
+    return f'{kind}="{to_hex((*color[:3], 255))}"{opacity}'
 
 
 def write(job: Job) -> None:

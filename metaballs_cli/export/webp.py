@@ -60,7 +60,7 @@ def write(job: Job) -> None:
         return box, b"".join(_picture_chunks(still.getvalue()))
 
     flags = ANIMATION | ALPHA * transparent | XMP * bool(job.record)
-    with job.outlet.open() as file:
+    with job.outlet.path.open("wb") as file:
         file.write(
             b"RIFF\0\0\0\0WEBP" + _chunk(b"VP8X", struct.pack("<I", flags) + _triples(*(n - 1 for n in clip.size)))
         )

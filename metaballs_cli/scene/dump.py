@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from metaballs_cli.scene.bands import bands_of
 from metaballs_cli.scene.brushes import ImageBrush
 from metaballs_cli.scene.declare import record_schema, settings_of, write_record
-from metaballs_cli.scene.model import VERSION, BallDefaults, Scene
+from metaballs_cli.scene.model import GROUPS, VERSION, BallDefaults, Scene
 from metaballs_cli.scene.rules import idle_keys
 
 B = TypeVar("B", bound=BallDefaults)
@@ -51,13 +51,13 @@ def _toml_lines(table: dict[str, Any], prefix: str = "") -> list[str]:
 
 def to_toml(scene: Scene) -> str:
     table, idle = to_table(scene), idle_keys(scene)
-    groups: dict[str, list[str]] = {}
+    groups: dict[str, list[str]] = {group: [] for group in GROUPS}
     for key, declared in settings_of(Scene).items():
         if declared.group and key in table:
-            groups.setdefault(declared.group, []).extend(_toml_lines({key: table[key]}))
+            groups[declared.group].extend(_toml_lines({key: table[key]}))
         elif declared.automatic and key not in idle:
-            groups.setdefault(declared.group, []).append(f"# {key} is automatic: {declared.automatic}")
-    blocks = [[f"version = {VERSION}"], *([f"# {group}", *lines] for group, lines in groups.items())]
+            groups[declared.group].append(f"# {key} is automatic: {declared.automatic}")
+    blocks = [[f"version = {VERSION}"], *([f"# {group}", *lines] for group, lines in groups.items() if lines)]
     blocks += (["[[ball]]", *_toml_lines(ball)] for ball in table.get("ball", ()))
     return "\n\n".join(map("\n".join, blocks)) + "\n"
 

@@ -48,6 +48,7 @@ class Origin(NamedTuple):
 
 
 CLIP, BALLS, MOTION, ARTWORK, LOOK, DELIVERY = "Clip", "Balls", "Motion", "Text and logos", "Look", "Delivery"
+GROUPS = (CLIP, BALLS, MOTION, ARTWORK, LOOK, DELIVERY)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,7 +160,7 @@ class Scene(BallDefaults):
     )
     metal: float = setting(number(0, 1, "SHARE"), 0.0, "The gloss style's finish, from goo (0) to chrome (1).", LOOK)
     glow: bool = setting(SWITCH, False, "A soft light around everything.", LOOK)
-    depth: int | None = setting(values.DEPTH, None, "Bits in the buffer.", LOOK, "auto: 8 where that stays clean")
+    depth: int | None = setting(values.DEPTH, None, "Bits in the buffer.", LOOK, "8 where that stays clean, else 16")
 
     plays: int | None = setting(
         whole(0, 65_535),

@@ -109,7 +109,8 @@ def enforce(scene: Scene) -> Scene:
         for key in rule.keys.split():
             if key not in scene.origins or getattr(scene, key) is False or rule.applies(scene):
                 continue
-            harmless = rule.flags_only and scene.origin(key).rank < Rank.FLAG
+            is_default = getattr(scene, key) == settings_of(Scene)[key].default  # as `metaballs scene` prints them
+            harmless = (rule.flags_only or is_default) and scene.origin(key).rank < Rank.FLAG
             if not (harmless or overruled(scene, key, rule.depends_on)):
                 raise scene.error(key, f"has no effect: {rule.why_not}")
             scene = without(scene, key)

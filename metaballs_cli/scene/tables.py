@@ -21,8 +21,8 @@ def _rows(text: str) -> list[Row]:
     lines = [(number, line) for number, line in numbered if line.strip(' \t,;|"') and line.lstrip()[:1] != "#"]
     if len(lines) > limits.TABLE_POINTS + 100:
         raise Invalid(f"has more than {limits.TABLE_POINTS:,} points")
-    # A title may hold any punctuation, so a line from the body decides the separator.
-    body = lines[-1][1].strip() if lines else ""
+    # A title may hold any punctuation, so the last line with two numbers decides the separator.
+    body = next((line.strip() for _, line in reversed(lines) if len(NUMERIC.findall(line[:200])) > 1), ",")
     separator = next((mark for mark in (";", "\t", "|", ",") if mark in body), " ")
     rows = []
     for number, line in lines:
