@@ -52,7 +52,9 @@ def _scene_layer(source: Source) -> Layer:
             stream = stack.enter_context(open(source, "rb")) if isinstance(source, str | os.PathLike) else source
             if not (file and stream.seekable()):
                 stream = io.BytesIO(stream.read(limits.TEXT_FILE_BYTES + 1))
-            container = record.container_of(stream.read(record.HEAD_BYTES))
+            container = record.container_of(head := stream.read(record.HEAD_BYTES))
+            if file and not head:
+                raise InputError(f"--scene: {name} is empty")
             stream.seek(0)
             if not container:
                 return toml_layer(stream, Origin(Rank.FILE, name), file)

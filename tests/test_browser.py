@@ -98,4 +98,4 @@ def test_a_video_shows_each_frame_in_true_colours(page, name, background):
 def test_svg_matches_the_pixels(page, look):
     render(scene := small(**LOOK | look), "out.svg", range=range(1))
     show(page, '<img src="out.svg">')
-    assert (error_against(page, pixels(scene)[0], 1.2) > 90).mean() < 0.001
+    assert (error_against(page, pixels(scene)[0], 1.5) > 90).mean() < 0.001

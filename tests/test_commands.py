@@ -57,6 +57,8 @@ def test_help_leads_with_examples_and_needs_no_numpy():
         ("render --shard 0/2 out.gif", "--shard"),
         ("render --jobs 0 out.gif", "--jobs"),
         ("render --scene missing.toml out.gif", "missing.toml"),
+        ("render --scene - out.gif", "nothing is piped in"),
+        ("render --scene /dev/null out.gif", "is empty"),
         ("render --quality 50 out.gif", "--quality: has no effect"),
         ("render --plays 2 out.mp4", "--plays: has no effect"),
         ("render --matte white out.gif", "--matte: has no effect"),

@@ -126,9 +126,10 @@ class Recipe:
         self.settings = {key: value for key, value in flags.items() if value is not None}
         self._piped = b""  # which is also the scene when none is given
         if self.source == "-":
-            if sys.stdin is None or sys.stdin.isatty():
+            if sys.stdin and not sys.stdin.isatty():
+                self._piped = sys.stdin.buffer.read(limits.TEXT_FILE_BYTES + 1)
+            if not self._piped:
                 raise click.UsageError("--scene - reads a scene from stdin, and nothing is piped in")
-            self._piped = sys.stdin.buffer.read(limits.TEXT_FILE_BYTES + 1)
 
     def load(self, **changes: object) -> Scene:
         from metaballs_cli.api import load_scene

@@ -91,7 +91,7 @@ class Run:
     def deliver(self) -> Delivered:
         scene, format, span, pattern, _ = self.plan
         target = str(pattern.folder / pattern.name(span.start)) if pattern else self.output
-        beside = [Path(target).with_suffix(".json")] if format.name == "spritesheet" else []
+        beside = [str(Path(target).with_suffix(".json"))] if format.name == "spritesheet" else []
         if self.no_clobber and not pattern and not is_pipe(target) and any(map(os.path.lexists, [target, *beside])):
             return Delivered(self._clip(self._top), 0, 0, ())
         notes = []

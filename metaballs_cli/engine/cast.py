@@ -14,6 +14,7 @@ from metaballs_cli.engine.paths import Routes
 from metaballs_cli.engine.shape import Shape
 from metaballs_cli.engine.stage import Stage
 from metaballs_cli.engine.strength import Sample, automatic_strength
+from metaballs_cli.scene import limits
 from metaballs_cli.scene.brushes import Brush
 from metaballs_cli.scene.model import DEFAULT_BALLS, Ball, Scene
 from metaballs_cli.scene.paths import Gather
@@ -70,7 +71,9 @@ def _automatic_radius(scene: Scene, stage: Stage) -> float:
 def _generated(scene: Scene, stage: Stage, radius: Sweep, shape: Shape | None) -> Iterator[Ball]:
     chance = random.Random(str(scene.seed)).random
     variety = scene.variety if scene.variety is not None else 0 if scene.radius else VARIETY
-    sizes = [tuple(round(stop * (1 + variety * step), 9) for stop in radius) for step in SIZE_STEPS]
+    sizes = [
+        tuple(min(float(f"{stop * (1 + variety * step):.9g}"), limits.RADIUS) for stop in radius) for step in SIZE_STEPS
+    ]
     order = [sizes[index % len(sizes)] for index in range(scene.generated)]
     order.sort(key=lambda _: chance())
     troupe = Troupe(scene, stage, [max(size) for size in order], chance, shape.targets if shape else lambda _: [])

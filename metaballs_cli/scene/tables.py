@@ -13,12 +13,13 @@ Point = tuple[float, float]
 Row = tuple[int, list[str]]  # a line number and its cells
 
 NUMERIC = re.compile(r"[+-]?[.,]?\d[\d.,]*(e[+-]?\d+)?\s*(px|%)?", re.IGNORECASE)
+COMMENT = re.compile(r"\s*#(?![A-Z/0#]{2,}[!?]?\s*[,;\t|])")  # but not a spreadsheet's #VALUE! or #N/A
 AXIS_NAME = re.compile(r"(?:pos(?:ition)?[ _.]?)?([xy])(?![a-z0-9]).*", re.IGNORECASE)
 
 
 def _rows(text: str) -> list[Row]:
     numbered = enumerate(text.replace("\u2212", "-").splitlines(), 1)
-    lines = [(number, line) for number, line in numbered if line.strip(' \t,;|"') and line.lstrip()[:1] != "#"]
+    lines = [(number, line) for number, line in numbered if line.strip(' \t,;|"') and not COMMENT.match(line)]
     if len(lines) > limits.TABLE_POINTS + 100:
         raise Invalid(f"has more than {limits.TABLE_POINTS:,} points")
     # A title may hold any punctuation, so the last line with two numbers decides the separator.
@@ -47,13 +48,15 @@ def _points(rows: list[Row], context: Context) -> tuple[Point, ...]:
             break
         if named := _header_columns(cells):
             columns, width, start = named, len(cells), index + 1
-        elif not numeric and start == index:
+        elif not (numeric or columns) and start == index:
             start += 1
     points = []
     for number, cells in rows[start:]:
         picked = [cells[column] for column in columns if column < len(cells)] if columns else cells
         picked = [cell for cell in picked if cell]
-        if len(picked) != 2 or (columns and len(cells) > width):
+        if len(picked) < 2:
+            raise Invalid(f"line {number} needs both x and y")
+        if len(picked) > 2 or (columns and len(cells) > width):
             advice = "name the columns x and y in a header, and use semicolons if commas are decimal"
             raise Invalid(f"line {number} has {len(cells)} values where {width} are expected; {advice}")
         if context.in_pixels and any(re.fullmatch(r"-?[1-9]\d?,\d{3}", cell) for cell in picked):
