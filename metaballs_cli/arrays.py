@@ -110,6 +110,6 @@ def smoothstep(start: float, end: float, value: Any) -> Any:
     return share * share * (3 - 2 * share)
 
 
-def keep_freed_memory() -> None:
-    """Freeing one large block makes glibc reuse frame-sized ones, where it would map fresh pages for each frame."""
-    np.empty(31 << 20, np.uint8)
+def keep_freed_memory(size: int) -> None:
+    """Freeing a block of `size` bytes makes glibc reuse smaller ones, where it would map fresh pages for each frame."""
+    np.empty(min(max(size, 4 << 20), 31 << 20), np.uint8)

@@ -22,6 +22,7 @@ T = TypeVar("T")
 Progress = Callable[[int, int], None]  # frames done, of how many
 
 TINY_PICTURE, SMALL_PICTURE = 12_000, 300_000
+SPARE_BITS = 100_000_000  # of fields that wait for a thread, which evens out the work
 PIXELS_IN_FLIGHT = 70_000_000  # keeps the largest pictures within 2 GB, whatever the number of jobs
 
 
@@ -29,7 +30,7 @@ class Renderer:
     """Any frame of a scene. Making one reads the scene's text or logo, and refuses what cannot be drawn."""
 
     def __init__(self, scene: Scene, edge_steps: int = EDGE_STEPS) -> None:
-        keep_freed_memory()
+        keep_freed_memory(math.prod(scene.size) * (8 if scene.glow or scene.style in ("mix", "gloss") else 4))
         self.scene, self.cast = scene, Cast(scene)
         self.style = style_of(self.cast, edge_steps)
         self.engine = Engine(self.cast, self.style.needs)
@@ -100,11 +101,17 @@ class Clip:
         if most_fps and self.scene.fps > most_fps:
             self.count = max(1, math.floor(len(span) * most_fps / self.scene.fps))
         self.fps = self.scene.fps * self.count / len(span)
-        self._ahead = max(1, min(jobs + 6, PIXELS_IN_FLIGHT // math.prod(self.size)))
+        spare = min(6, max(2, SPARE_BITS // (math.prod(self.size) * renderer.engine.depth)))
+        self._ahead = max(1, min(jobs + spare, PIXELS_IN_FLIGHT // math.prod(self.size)))
         self.jobs = 1 if math.prod(self.size) <= TINY_PICTURE and renderer.flat else min(jobs, self._ahead, self.count)
         self._progress = progress
         # Small flat frames are many short numpy calls, and threads would spend longer passing the GIL than they save.
         self._shade_here = renderer.flat and math.prod(self.size) <= SMALL_PICTURE
+
+    @property
+    def threads(self) -> int:
+        """With pairs, one thread is often waiting for the frame before its own, so there is one more."""
+        return self.jobs + (self.jobs > 1 and not self._shade_here)
 
     def numbers(self) -> Iterator[int]:
         return (self.span.start + index * len(self.span) // self.count for index in range(self.count))
@@ -124,23 +131,23 @@ class Clip:
     ) -> Generator[T]:
         """`encode` of every frame, in order, run on the pool. With `pairs` it sees the frame before, too."""
 
-        def shade(field: Field) -> Frame:
+        def shaded(field: Field) -> Frame:
             frame = self.renderer.shade(field)
             return convert(frame) if convert else frame
 
-        def task(number: int, work: Callable[[], Frame], shaded: Promise[Frame], before: Promise[Frame] | None) -> T:
-            frame = unwrap(shaded.keep(work))
+        def task(number: int, handed: list[Field | Frame], mine: Promise[Frame], before: Promise[Frame] | None) -> T:
+            # Popped, so that the field is freed before the slow part.
+            frame = unwrap(mine.keep(lambda: shaded(got) if isinstance(got := handed.pop(), Field) else got))
             return encode(Shot(number, frame, before.result() if before else None))
 
         def tasks() -> Iterator[Callable[[], T]]:
-            before = None
+            before, at = None, self.renderer.engine.at
             for number in self.numbers() if numbers is None else numbers:
-                shaded: Promise[Frame] = Promise()
-                work = partial(shade, self.renderer.engine.at(number))
-                yield partial(task, number, partial(unwrap, (work(),)) if self._shade_here else work, shaded, before)
-                before = shaded if pairs else None
+                mine: Promise[Frame] = Promise()
+                yield partial(task, number, [shaded(at(number)) if self._shade_here else at(number)], mine, before)
+                before = mine if pairs else None
 
-        results = in_order(tasks(), self.jobs, self._ahead)
+        results = in_order(tasks(), self.threads if pairs else self.jobs, self._ahead)
         try:
             for done, result in enumerate(results):
                 yield result

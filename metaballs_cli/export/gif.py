@@ -130,6 +130,6 @@ def _pieces(job: Job, scratch_files: SimpleQueue[IO[bytes]]) -> Generator[bytes]
 def write(job: Job) -> None:
     with ExitStack() as stack:
         scratch_files: SimpleQueue[IO[bytes]] = SimpleQueue()
-        for _ in range(job.clip.jobs):
+        for _ in range(job.clip.threads):
             scratch_files.put(stack.enter_context(tempfile.TemporaryFile(buffering=0, dir=job.outlet.scratch)))
         job.outlet.write(stack.enter_context(closing(_pieces(job, scratch_files))))

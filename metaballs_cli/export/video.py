@@ -1,17 +1,18 @@
 """H.264, VP9 and ProRes 4444, through ffmpeg."""
 
+from collections.abc import Callable
 from contextlib import closing
 from fractions import Fraction
 
 import numpy as np
 
 from metaballs_cli.arrays import Array
-from metaballs_cli.clip import Shot
 from metaballs_cli.errors import RenderError
 from metaballs_cli.export import ffmpeg
 from metaballs_cli.export.formats import DEFAULT_QUALITY
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.yuv import yuv420
+from metaballs_cli.shading.frame import Frame, unpack
 
 COLOR_TAGS = ["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709", "-color_range", "tv"]
 # ffmpeg 9 takes the tags from the frames, and older ones from the flags.
@@ -58,21 +59,30 @@ def codec_arguments(format: str, quality: int, alpha: bool, flat: bool, from_rgb
     return ["-vf", convert + TAG_FILTER, "-c:v", *codec, "-pix_fmt", pixels, *siting, *COLOR_TAGS]
 
 
+def _with_palette(frame: Frame) -> Array:
+    """ffmpeg's pal8: the indices, then 256 colours as blue, green, red and alpha. It is a quarter of RGBA's bytes."""
+    assert frame.palette is not None
+    colors = unpack(np.resize(frame.palette, 256))[:, [2, 1, 0, 3]]
+    return np.concatenate([frame.over(frame.whole).ravel(), colors.ravel()])
+
+
 def write(job: Job) -> None:
     clip, format, alpha = job.clip, job.format.name, job.clip.renderer.transparent
     from_rgb = format == "mov"
-
-    def convert(shot: Shot) -> Array:
-        return shot.frame.channels(4) if from_rgb else yuv420(shot.frame, alpha)
-
-    layout = ("rgba" if alpha else "rgb0") if from_rgb else "yuva420p" if alpha else "yuv420p"
+    convert: Callable[[Frame], Array]
+    if not from_rgb:
+        layout, convert = "yuva420p" if alpha else "yuv420p", lambda frame: yuv420(frame, alpha)
+    elif clip.renderer.true_color:
+        layout, convert = "rgba" if alpha else "rgb0", lambda frame: frame.channels(4)
+    else:
+        layout, convert = "pal8", _with_palette
     arguments = ["-f", "rawvideo", "-pix_fmt", layout, "-s", "{}x{}".format(*clip.size), "-framerate", str(clip.fps)]
     # Tagging the input too stops ffmpeg from converting it.
     arguments += [*([] if from_rgb else [*COLOR_TAGS, "-chroma_sample_location", "center"]), "-i", "pipe:0"]
     arguments += ffmpeg.metadata_arguments(job.record, job.outlet.scratch)
     arguments += codec_arguments(format, job.quality or DEFAULT_QUALITY, alpha, clip.renderer.flat, from_rgb)
     arguments += [*container_arguments(format, clip.fps), ffmpeg.address(job.outlet.path)]
-    with closing(clip.map(convert)) as frames:
+    with closing(clip.map(lambda shot: convert(shot.frame))) as frames:
         ffmpeg.run(arguments, (frame.data for frame in frames))
     if not job.outlet.path.exists() or not job.outlet.path.stat().st_size:
         raise RenderError("ffmpeg finished without writing anything")
