@@ -93,7 +93,11 @@ def pictures() -> None:
     for name in catalog.presets():
         full = load_scene(preset=name)
         size = shrunk(full, (320, 240)).size
-        render(load_scene(preset=name, size=size, max_size="260KB"), IMAGES / f"{name}.webp", metadata=False)
+        seconds = (
+            2 if name == "contour" else min(full.seconds, 8 if name in ("lava", "comet") else 5)
+        )  # lines cost bytes
+        small = load_scene(preset=name, size=size, duration=seconds, max_size="280KB")
+        render(small, IMAGES / f"{name}.webp", metadata=False)
     for example in sorted((DOCS.parent / "examples").glob("*.toml")):
         scene = load_scene(example, quality=70)
         render(scene, IMAGES / f"{example.stem}.{'webp' if scene.frames > 1 else 'png'}", metadata=False)
