@@ -49,7 +49,8 @@ def settings_page() -> str:
     parts = [
         f"{NOTICE}# Settings",
         "Each is a flag, a top-level key of a [scene file](scenes.md) (`--max-size` is `max_size`), and a keyword of "
-        "`load_scene`. `metaballs render --help` also lists the run options, which are flags only.",
+        "`load_scene`. `metaballs render --help` also lists the run options, which are flags only. "
+        "Each switch has its opposite, such as `--no-loop`.",
     ]
     for group in GROUPS:
         chosen = {key: declared for key, declared in settings_of(Scene).items() if declared.group == group}
@@ -99,7 +100,7 @@ def pictures() -> None:
         small = load_scene(preset=name, size=size, duration=seconds, max_size="280KB")
         render(small, IMAGES / f"{name}.webp", metadata=False)
     for example in sorted((DOCS.parent / "examples").glob("*.toml")):
-        scene = load_scene(example, quality=70)
+        scene = load_scene(example)
         render(scene, IMAGES / f"{example.stem}.{'webp' if scene.frames > 1 else 'png'}", metadata=False)
     render(load_scene(max_size="450KB", fps=25, duration=6, size="480x270"), IMAGES / "default.webp", metadata=False)
     palettes = [f"palette={'/'.join(catalog.PALETTES)}"]

@@ -105,6 +105,7 @@ class Clip:
         self._ahead = max(1, min(jobs + spare, PIXELS_IN_FLIGHT // math.prod(self.size)))
         self.jobs = 1 if math.prod(self.size) <= TINY_PICTURE and renderer.flat else min(jobs, self._ahead, self.count)
         self._progress = progress
+        self._drew: set[bool] = set()
         # Small flat frames are many short numpy calls, and threads would spend longer passing the GIL than they save.
         self._shade_here = renderer.flat and math.prod(self.size) <= SMALL_PICTURE
 
@@ -112,6 +113,11 @@ class Clip:
     def threads(self) -> int:
         """With pairs, one thread is often waiting for the frame before its own, so there is one more."""
         return self.jobs + (self.jobs > 1 and not self._shade_here)
+
+    @property
+    def blank(self) -> bool:
+        """Whether frames were shaded, and all were only background."""
+        return self._drew == {False}
 
     def numbers(self) -> Iterator[int]:
         return (self.span.start + index * len(self.span) // self.count for index in range(self.count))
@@ -133,6 +139,7 @@ class Clip:
 
         def shaded(field: Field) -> Frame:
             frame = self.renderer.shade(field)
+            self._drew.add(bool(frame.box))
             return convert(frame) if convert else frame
 
         def task(number: int, handed: list[Field | Frame], mine: Promise[Frame], before: Promise[Frame] | None) -> T:

@@ -11,6 +11,17 @@ class InputError(MetaballsError, ValueError):
     """A bad setting, scene or output name. Nothing was written."""
 
 
+class NoEffect(InputError):
+    """A setting that the other settings make pointless."""
+
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(key, message)
+        self.key = key
+
+    def __str__(self) -> str:
+        return str(self.args[1])
+
+
 class RenderError(MetaballsError):
     """A failure while running. Any previous output is as it was."""
 

@@ -31,6 +31,18 @@ def test_json_is_one_object_on_stdout():
     assert facts.pop("seconds") > 0 and facts == expected | {"bytes": os.path.getsize("out.gif")} and not done.said
 
 
+def test_a_repeated_list_flag_adds_to_the_list():
+    assert b'color = ["#ff0000", "#0000ff"]' in run("scene --color red --color blue").stdout
+
+
+def test_an_empty_picture_is_pointed_out():
+    assert "the picture is empty" in run("render --strength 5 out.png").said
+
+
+def test_a_sheet_takes_a_flag_that_only_some_thumbnails_use():
+    assert "2 thumbnails" in run("sheet --size 64 --vary style=bands/gloss --metal 1 out.png").said
+
+
 def test_a_terminal_gets_a_progress_bar():
     reader, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
@@ -55,6 +67,10 @@ def test_help_leads_with_examples_and_needs_no_numpy():
         ("render --range 5:2 out.gif", "--range"),
         ("render --range five out.gif", "A:B"),
         ("render --shard 0/2 out.gif", "--shard"),
+        ("render --shard 1/2 --seed random x.mp4", "different random seed"),
+        ("render --transparent x.gif", "--background transparent"),
+        ("render my.toml x.gif", "after --scene"),
+        ("sheet --vary style=bands/mix --metal 1 x.png", "--metal: has no effect"),
         ("render --jobs 0 out.gif", "--jobs"),
         ("render --scene missing.toml out.gif", "missing.toml"),
         ("render --scene - out.gif", "nothing is piped in"),

@@ -18,6 +18,16 @@ def test_each_layer_beats_the_ones_below():
     assert (scene.size, scene.fps, scene.balls, scene.edges) == ((360, 640), 12, 5, "smooth")
 
 
+def test_a_palette_replaces_lower_colours_but_not_transparency():
+    assert load_scene(preset="lava", palette="ice").color is load_scene(preset="lava", palette="ice").background is None
+    assert load_scene(preset="overlay", palette="ice").background == ((0, 0, 0, 0),)
+
+
+def test_fewer_colours_than_a_presets_thresholds_all_show():
+    assert load_scene(preset="wallpaper", color="blue,gold").threshold == ((14,), (108,))
+    assert len(load_scene(preset="contour", color="red,blue").threshold) == 15
+
+
 def test_frames_or_duration_whichever_is_higher():
     assert scene_of("frames = 10", duration=2).frames == 100
     assert scene_of("duration = 2", frames=10).frames == 10
@@ -114,9 +124,10 @@ def test_an_unclear_csv_is_refused_with_the_cause(data, message):
         ("", {"motion": "lavva"}, "--motion: .*Did you mean 'lava'"),
         ("", {"preset": "neno"}, "--preset: .*Did you mean 'neon'"),
         ("", {"color": "rgb(300,0,0)"}, "--color: .*from 0 to 255"),
+        ("", {"color": "255,128,100"}, r"write rgb\(255,128,100\)"),
         ("", {"color": "red,bleu"}, "--color, value 2: .*Did you mean 'blue'"),
         ("", {"color": "red,blue", "threshold": "1,2,3"}, "one colour for each threshold"),
-        ("", {"color": "red", "palette": "ice"}, "--palette: has no effect"),
+        ("", {"color": "red", "background": "red", "palette": "ice"}, "--palette: has no effect"),
         ("", {"style": "field", "color": "red"}, "--color: has no effect"),
         ("", {"style": "gloss", "threshold": "60,90"}, "takes one threshold"),
         ("", {"tile": True, "region": "0,0,1,1"}, "--region: has no effect"),

@@ -21,6 +21,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 START, RUN = "Starting point", "Run"
 COLOR_FLAGS = ("--color", "--background", "--matte")
+OTHER_TOOLS_FLAGS = {"--transparent": "--background transparent", "--width": "--size WxH", "--height": "--size WxH"}
 
 
 class Flag(click.Option):
@@ -45,7 +46,16 @@ class Command(click.Command):
         if args and args[-1] in COLOR_FLAGS and not ctx.resilient_parsing:
             advice = "A shell reads # as the start of a comment: leave it out (ff5a1f), or use quotes."
             raise click.UsageError(f"{args[-1]} needs a value. {advice}", ctx)
-        return super().parse_args(ctx, args)
+        try:
+            return super().parse_args(ctx, list(args))
+        except click.NoSuchOption as error:
+            if meant := OTHER_TOOLS_FLAGS.get(error.option_name):
+                raise click.UsageError(f"No such option {error.option_name}. Use {meant}.", ctx) from None
+            raise
+        except click.UsageError as error:
+            if "extra argument" in error.message and "--scene" not in args and any(a.endswith(".toml") for a in args):
+                raise click.UsageError(f"{error.message}. A scene file goes after --scene.", ctx) from None
+            raise
 
 
 def flag(*names: str, **options: Any) -> Callable[[F], F]:
@@ -72,6 +82,15 @@ def _setting_flag(key: str, declared: Setting) -> Callable[[F], F]:
         return flag(f"{name}/--no-{name[2:]}", default=None, help=help, group=declared.group)
     choices = f" One of: {', '.join(kind.choices)}." if kind.choices else ""
     help = declared.help + choices + (f" [default: {declared.shown_default}]" if declared.shown_default else "")
+    if kind.metavar.endswith(",..."):  # a list, so a repeated flag adds to it
+        return flag(
+            name,
+            metavar=kind.metavar,
+            help=help,
+            group=declared.group,
+            multiple=True,
+            callback=lambda _, __, given: ",".join(given) if given else None,
+        )
     return flag(
         name, metavar=kind.metavar, help=help, group=declared.group, shell_complete=completing(lambda: kind.choices)
     )

@@ -41,8 +41,12 @@ class Rung(NamedTuple):
         return ", ".join(text for changed, text in changes if changed)
 
 
+def fixed_by_user(scene: Scene) -> list[str]:
+    return [key for key in ("size", "fps") if scene.origin(key).rank >= Rank.FILE]
+
+
 def ladder(scene: Scene, format: Format, top: Rung, has_shades: bool) -> list[Rung]:
-    keep_size, keep_rate = (scene.origin(key).rank >= Rank.FILE for key in ("size", "fps"))
+    keep_size, keep_rate = (key in fixed_by_user(scene) for key in ("size", "fps"))
     rungs = [top]
 
     def quality(floor: int) -> Iterator[Rung]:

@@ -28,6 +28,8 @@ def span_of(scene: Scene, span: range | None, shard: tuple[int, int] | None = No
         index, count = shard
         if span is not None:
             raise InputError("--shard: give --range or --shard, not both")
+        if scene.seed_was_picked:
+            raise scene.error("seed", "every shard would pick a different random seed; give them all one number")
         if not 1 <= index <= count <= scene.frames:
             raise InputError(f"--shard: needs 1 <= I <= N <= {scene.frames} (the frames), not {index}/{count}")
         return range((index - 1) * scene.frames // count, index * scene.frames // count)
@@ -91,7 +93,7 @@ def _check_picture(scene: Scene, format: Format) -> None:
     used = alphas(scene)
     key = "background" if scene.background and any(color[3] < 255 for color in scene.background) else "color"
     if used != {255} and Can.ALPHA not in format.can:
-        raise scene.error(key, f"{format.name} has no transparency; use {names_that(Can.ALPHA)}, or opaque colours")
+        raise scene.error(key, f"{format.name} has no transparency; use {names_that(Can.ALPHA)}, or an opaque --{key}")
     if format.name == "gif" and used != {255} and not scene.matte and (used - {0, 255} or scene.glow):
         problem = (
             "a GIF pixel is clear or opaque, never between; add --matte with the page's colour, or use webp or apng"
@@ -106,10 +108,10 @@ def make_plan(scene: Scene, output: str, name: str | None, span: range | None, s
     pattern = Pattern.of(output, scene.frames) if format.name == "png" and not is_pipe(output) else None
     format = SEQUENCE if pattern else format
     if Can.STILL in format.can:
-        asked = [key for key in ("frames", "duration") if scene.origin(key).rank is Rank.FLAG]
+        asked = scene.origin("frames").rank is Rank.FLAG
         if shard or (asked and scene.frames > 1 and span is None):
             advice = "for a sequence, write frames/ or frames/f_%04d.png; for one frame, add --range N:N+1"
-            raise InputError(f"--{'shard' if shard else asked[0]}: {output} is one still; {advice}")
+            raise InputError(f"--{'shard' if shard else 'frames'}: {output} is one still; {advice}")
         frames = frames[:1]
     scene = _without_idle_settings(scene, format)
     _check_picture(scene, format)

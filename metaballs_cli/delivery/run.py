@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from metaballs_cli.clip import Clip, Progress, Renderer
-from metaballs_cli.delivery.fit import Rung, ladder, search
+from metaballs_cli.delivery.fit import Rung, fixed_by_user, ladder, search
 from metaballs_cli.delivery.plan import Plan
 from metaballs_cli.errors import InputError, RenderError
 from metaballs_cli.export import record
@@ -82,7 +82,8 @@ class Run:
         rung, size = search(ladder(scene, format, top, has_shades), limit, attempt)
         changes = rung.changes_from(top)
         if size > limit:
-            given = " A size or rate that you give is kept." if scene.origins.keys() & {"size", "fps"} else ""
+            kept = " and ".join(scene.origin(key).name(key) for key in fixed_by_user(scene))
+            given = f" It may not change what you gave ({kept})." if kept else ""
             smallest = f"the smallest was {size:,} bytes" + (f" ({changes})" if changes else "")
             raise RenderError(f"nothing usable fits in {limit:,} bytes: {smallest}.{given} Try a shorter clip.")
         os.replace(best, outlet.path)
@@ -102,6 +103,10 @@ class Run:
         with writing(target, scene.inputs, among_many=bool(pattern)) as outlet:
             outlet.streaming = Can.STREAM in format.can and not scene.max_size
             clip, note = self._fit(scene.max_size, outlet) if scene.max_size else (self._encode(self._top, outlet), "")
+        if clip.blank:
+            notes.append(
+                "the picture is empty: nothing in view reaches a threshold; check strength, threshold and paths"
+            )
         plays = (scene.plays or 1) if Can.RAW in format.can else 1
         return Delivered(
             clip, outlet.files if pattern else clip.count * plays, outlet.bytes, tuple(filter(None, [*notes, note]))

@@ -12,7 +12,8 @@ from metaballs_cli.engine.layer import Layer
 from metaballs_cli.engine.paths import gathered
 from metaballs_cli.engine.stamps import Stamp, Stamper, faded
 
-BRUSH_BUDGET = 40 << 20  # bytes of brushes to keep, and more for pictures above 1080p
+BRUSH_PIXELS = 20_000_000  # of brushes to keep, and more for pictures above 1080p
+MOST_BRUSH_BYTES = 300_000_000
 TRIM_EVERY = 8
 
 
@@ -24,7 +25,9 @@ class Painter:
     ):
         scene = cast.scene
         self.layer, self._cast, self._tints, self._shorter = layer, cast, tints, min(scene.size) * scale
-        budget = max(BRUSH_BUDGET, 20 * math.prod(scene.size)) * np.dtype(layer.precision.dtype).itemsize // 2
+        budget = min(
+            max(BRUSH_PIXELS, 10 * math.prod(scene.size)) * np.dtype(layer.precision.dtype).itemsize, MOST_BRUSH_BYTES
+        )
         picture = (scene.size[0] * scale, scene.size[1] * scale)
         self._stamper = Stamper(layer.canvas, picture, layer.precision, phases, scene.tile, budget)
         self._fresh = Layer(layer.canvas, layer.precision) if scene.trail == "hold" and not tints else None

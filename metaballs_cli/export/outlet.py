@@ -46,20 +46,22 @@ class Outlet:
             with self.path.open("wb") as file:
                 file.writelines(pieces)
 
+    def _moves(self, folder: Path) -> Iterator[tuple[Path, Path]]:
+        """Each finished file and its target, one at a time, as a sequence may have millions."""
+        with os.scandir(self.folder) as entries:
+            yield from ((Path(entry.path), Path(os.path.realpath(folder / entry.name))) for entry in entries)
+
     def commit(self, folder: Path) -> None:
-        names = os.listdir(self.folder)
-        self.files = len(names)
-        self.bytes += sum(os.path.getsize(self.folder / name) for name in names)
-        if self.pipe:
-            for name in names:
-                _copy(self.folder / name, self.pipe)
-            return
-        moves = [(self.folder / name, Path(os.path.realpath(folder / name))) for name in names]
-        for _, target in moves:
-            if target.is_dir():
+        for ready, target in self._moves(folder):
+            self.files, self.bytes = self.files + 1, self.bytes + ready.stat().st_size
+            if self.pipe:
+                _copy(ready, self.pipe)
+            elif target.is_dir():
                 raise InputError(f"{target} is a folder, and the output needs that name")
+        if self.pipe:
+            return
         with uninterrupted():
-            for ready, target in moves:
+            for ready, target in self._moves(folder):
                 # A link among a sequence's names may lead to a device, or to another disk.
                 if is_pipe(str(target)) or target.parent.stat().st_dev != ready.parent.stat().st_dev:
                     with target.open("wb") as file:

@@ -1,5 +1,8 @@
 """One PNG for each frame, numbered from 0."""
 
+from collections.abc import Iterator
+from pathlib import Path
+
 from metaballs_cli.errors import InputError
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.outlet import refuse_inputs
@@ -15,10 +18,13 @@ def write(job: Job) -> None:
     if stale and not job.clean:
         found = f"{len(stale)} files past this clip's last frame, from {stale[0]}"
         raise InputError(f"{pattern.folder} holds {found}; --clean removes them")
-    touched = [pattern.folder / name for name, n in existing.items() if n in job.clip.span or n >= scene.frames]
-    refuse_inputs(touched, scene.inputs)
-    if folders := [path for path in touched if path.is_dir()]:
-        raise InputError(f"{folders[0]} is a folder, and a frame needs that name")
+
+    def touched() -> Iterator[Path]:
+        return (pattern.folder / name for name, n in existing.items() if n in job.clip.span or n >= scene.frames)
+
+    refuse_inputs(touched(), scene.inputs)
+    if folder := next((path for path in touched() if path.is_dir()), None):
+        raise InputError(f"{folder} is a folder, and a frame needs that name")
     job.outlet.stale = [pattern.folder / name for name in stale]
     wanted = (number for number in job.clip.numbers() if not (job.no_clobber and pattern.name(number) in existing))
     for number, data in files(job, wanted):

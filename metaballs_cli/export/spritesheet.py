@@ -15,6 +15,8 @@ from metaballs_cli.export.outlet import refuse_inputs
 from metaballs_cli.export.png import END, Encoder, chunk, record_chunk
 from metaballs_cli.scene import limits
 
+MOST_FRAMES = 65_536
+
 
 def _grid(clip: Clip) -> tuple[int, int]:
     """Columns and rows, near a square."""
@@ -22,9 +24,9 @@ def _grid(clip: Clip) -> tuple[int, int]:
     columns = min(math.ceil(math.sqrt(clip.count * height / width)), clip.count, limits.SIDE // width)
     columns = max(columns, -(-clip.count // (limits.SIDE // height)))
     rows = -(-clip.count // columns)
-    if columns * width > limits.SIDE or columns * rows * width * height > 2 * limits.PIXELS:
+    if columns * width > limits.SIDE or columns * rows * width * height > 2 * limits.PIXELS or clip.count > MOST_FRAMES:
         problem = f"{clip.count:,} frames of {width}x{height} do not fit in one sprite sheet"
-        limit = f"{limits.SIDE:,} px a side and {2 * limits.PIXELS:,} pixels"
+        limit = f"{MOST_FRAMES:,} frames, {limits.SIDE:,} px a side and {2 * limits.PIXELS:,} pixels"
         raise InputError(f"{problem} (at most {limit}); lower --frames or --size")
     return columns, rows
 

@@ -53,6 +53,8 @@ def _colors_for(levels: tuple[Sweep, ...], colors: tuple[ColorSweep, ...]) -> tu
 
 def _levels_for(count: int, levels: tuple[Sweep, ...]) -> tuple[Sweep, ...]:
     """Levels that keep the outer edge where it was."""
+    if count < len(levels):
+        return tuple(sorted(levels, key=middle)[index * len(levels) // count] for index in range(count))
     lowest, highest = min(levels, key=middle), middle(max(levels, key=middle))
     if len(levels) == 1:
         highest += (255 - highest) * 0.75
@@ -70,10 +72,10 @@ def pair(scene: Scene) -> Scene:
         return scene
     if scene.origin("color").rank < scene.origin("threshold").rank and (len(levels) > 1 or scene.style != "gradient"):
         return replace(scene, color=_colors_for(levels, colors))
+    if scene.style == "outline" and len(colors) < len(levels):  # the lines stay, and share the colours
+        return replace(scene, color=tuple(colors[index * len(colors) // len(levels)] for index in range(len(levels))))
     if overruled(scene, "threshold", "color style") or (len(levels) == 1 and scene.style == "gradient"):
         return replace(scene, threshold=_levels_for(len(colors), levels))
-    if len(colors) == 1 and scene.style == "outline":
-        return replace(scene, color=colors * len(levels))
     problem = f"has {len(colors)} where there are {len(levels)} thresholds; give one colour for each threshold"
     raise scene.error("color", problem)
 

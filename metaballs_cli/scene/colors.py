@@ -6,8 +6,9 @@ import re
 from collections.abc import Sequence
 
 from metaballs_cli.errors import shown, suggest
+from metaballs_cli.scene import limits
 from metaballs_cli.scene.declare import Context, Invalid, Kind
-from metaballs_cli.scene.values import to_number, without_unit
+from metaballs_cli.scene.values import several, sweep, to_number, without_unit
 
 Color = tuple[int, ...]  # red, green, blue and straight alpha, each 0 to 255
 ColorSweep = tuple[Color, ...]
@@ -71,7 +72,11 @@ def parse_color(value: object) -> Color:
 
     if (name := text.replace(" ", "")) in ImageColor.colormap:
         return (*ImageColor.getrgb(name), 255)
-    hint = suggest(name, [*ImageColor.colormap, "transparent"])
+    hint = (
+        "Did you mean 'transparent'?"
+        if name in ("none", "clear")
+        else suggest(name, [*ImageColor.colormap, "transparent"])
+    )
     forms = "Use a CSS name, hex such as ff5a1f, rgb() or hsl()."
     raise Invalid(f"unknown colour {shown(value)}. {hint if hint.endswith('?') else forms}")
 
@@ -87,6 +92,16 @@ def _read_opaque(value: object, _: Context) -> Color:
 
 
 COLOR = Kind(lambda value, _: parse_color(value), {"type": "string"}, "COLOR", to_hex)
+_LIST = several(sweep(COLOR), limits.BANDS)
+
+
+def _read_colors(value: object, context: Context) -> object:
+    if isinstance(value, str) and re.fullmatch(r"([01]?\d?\d|2[0-5]\d)(, *([01]?\d?\d|2[0-5]\d)){2}", value):
+        raise Invalid(f"for one colour write rgb({value}); for three in hex, put a # before each")
+    return _LIST.read(value, context)
+
+
+COLORS = _LIST._replace(read=_read_colors)
 OPAQUE_COLOR = COLOR._replace(read=_read_opaque)
 
 

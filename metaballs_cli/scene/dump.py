@@ -4,7 +4,6 @@ import json
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from metaballs_cli.scene.bands import bands_of
 from metaballs_cli.scene.brushes import ImageBrush
 from metaballs_cli.scene.declare import record_schema, settings_of, write_record
 from metaballs_cli.scene.model import GROUPS, VERSION, BallDefaults, Scene
@@ -17,8 +16,6 @@ def to_table(scene: Scene) -> dict[str, Any]:
     """Plain data that loads as the same scene. Automatic values stay automatic."""
     left_out = idle_keys(scene) | ({"frames"} if scene.duration else set()) | (set() if scene.ball else {"ball"})
     table = {key: value for key, value in write_record(scene).items() if key not in left_out}
-    if scene.color and "palette" in table:  # one layer may not hold both, and the palette only gave the background
-        return to_table(replace(scene, background=bands_of(scene).background, origins={}))
     return {"version": VERSION, **table}
 
 

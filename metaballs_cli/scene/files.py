@@ -27,7 +27,7 @@ def locate(value: object, context: Context) -> Path:
         raise Invalid(f"a scene inside a rendered file may not open {shown(value)}; give that file again with a flag")
     path = context.folder / os.path.expanduser(value)
     if not os.path.exists(path) or os.path.isdir(path):
-        raise Invalid(f"there is no file {path}")
+        raise Invalid(f"there is no file {path}; give its path")
     return path.absolute()
 
 

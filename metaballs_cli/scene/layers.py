@@ -63,6 +63,8 @@ def _read_layer(layer: Layer, context: Context, later_keys: set[str]) -> dict[st
     _check_version(table.pop("version", VERSION))
     if layer.origin.rank is Rank.STORED:
         table = {key: value for key, value in table.items() if not GIVEN_AGAIN.get(key, set()) & later_keys}
+    if "preset" in table:
+        raise Invalid("is not a scene key; use --preset, or copy what `metaballs scene --preset NAME` prints", "preset")
     if "frames" in table and "duration" in table:
         raise Invalid("give frames or duration, not both", "duration")
     if "size" in table:
@@ -103,6 +105,8 @@ def merge(layers: Sequence[Layer]) -> Scene:
             where = layer.origin.name(str(error.where[0]), *error.where[1:]) if error.where else layer.origin.source
             raise InputError(f"{where}: {error.problem}") from None
         for replaced in (other for key in given for other in REPLACES.get(key, ())):
+            if replaced == "background" and any(color[3] < 255 for color in values.get(replaced, ())):
+                continue  # a palette recolours an overlay, and must not make it opaque
             values.pop(replaced, None)
             origins.pop(replaced, None)
         values |= given

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from metaballs_cli.errors import InputError
 from metaballs_cli.scene import catalog, limits, values
 from metaballs_cli.scene.brushes import BRUSH, Brush
-from metaballs_cli.scene.colors import COLOR, OPAQUE_COLOR, Color, ColorSweep
+from metaballs_cli.scene.colors import COLOR, COLORS, OPAQUE_COLOR, Color, ColorSweep
 from metaballs_cli.scene.declare import record_kind, setting
 from metaballs_cli.scene.files import ARTWORK_FILE
 from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Path, Sines, Table
@@ -85,7 +85,7 @@ class BallDefaults:
 
 @dataclass(frozen=True, kw_only=True)
 class Ball(BallDefaults):
-    path: Path = setting(PATH, Sines(), "Where the ball goes.")
+    path: Path = setting(PATH, Sines(), "Where the ball goes; path.center = [x, y] holds it still.")
     color: ColorSweep | None = setting(sweep(COLOR), None, "Its colour in the mix style.", automatic="the next colour")
 
 
@@ -94,7 +94,7 @@ class Scene(BallDefaults):
     """Everything that decides the pixels. None means automatic. Make one with `load_scene`."""
 
     size: tuple[int, int] = setting(
-        values.SIZE, (640, 360), "WxH, one number for a square, 720p, 1080p, 4k or 8k.", CLIP
+        values.SIZE, (640, 360), "WxH, one number for a square, or one of " + ", ".join(values.NAMED_SIZES) + ".", CLIP
     )
     frames: int = setting(whole(1, limits.FRAMES), DEFAULT_FRAMES, "The length in frames.", CLIP)
     duration: float | None = setting(values.SECONDS, None, "The length in seconds, in place of frames.", CLIP)
@@ -140,7 +140,7 @@ class Scene(BallDefaults):
         "one for each colour",
     )
     color: tuple[ColorSweep, ...] | None = setting(
-        several(sweep(COLOR), limits.BANDS),
+        COLORS,
         None,
         "One for each threshold: CSS names, hex with or without #, rgb(), hsl(). Each takes a sweep: red..blue.",
         LOOK,

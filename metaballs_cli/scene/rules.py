@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from metaballs_cli.errors import NoEffect
 from metaballs_cli.scene.brushes import ImageBrush
 from metaballs_cli.scene.declare import settings_of
 from metaballs_cli.scene.model import Ball, Rank, Scene
@@ -44,12 +45,9 @@ def _has_table(scene: Scene) -> bool:
     return any(isinstance(path, Table) and path.spline is None for path in paths)
 
 
-def _uses_palette(scene: Scene) -> bool:
-    """Colours that come from a higher layer leave a palette its background; its own layer's contradict it."""
-    return scene.color is None or (scene.background is None and scene.origin("color") != scene.origin("palette"))
-
-
-NO_GENERATED = "it is for generated balls, and there are none; add --balls N"
+NO_GENERATED = (
+    "it is for generated balls, and there are none; written balls follow their own paths, and --balls N adds some"
+)
 LONG_FORMS = "--form ellipse or --form capsule"
 RULES = (
     Rule("motion speed path variety", lambda s: s.generated, "ball balls", NO_GENERATED),
@@ -76,7 +74,12 @@ RULES = (
         "style",
         "the field style shows the buffer itself, in grey",
     ),
-    Rule("palette", _uses_palette, "color background", "the colours are given; give a palette or colours"),
+    Rule(
+        "palette",
+        lambda s: not (s.color and s.background),
+        "color background",
+        "the colours and the background are both given",
+    ),
     Rule("line", lambda s: s.style == "outline", "style", "it needs --style outline"),
     Rule("metal", lambda s: s.style == "gloss", "style", "it needs --style gloss"),
 )
@@ -112,7 +115,7 @@ def enforce(scene: Scene) -> Scene:
             is_default = getattr(scene, key) == settings_of(Scene)[key].default  # as `metaballs scene` prints them
             harmless = (rule.flags_only or is_default) and scene.origin(key).rank < Rank.FLAG
             if not (harmless or overruled(scene, key, rule.depends_on)):
-                raise scene.error(key, f"has no effect: {rule.why_not}")
+                raise NoEffect(key, str(scene.error(key, f"has no effect: {rule.why_not}")))
             scene = without(scene, key)
     _check_balls(scene)
     if scene.style != "mix" and any(ball.color for ball in scene.ball):
@@ -123,4 +126,4 @@ def enforce(scene: Scene) -> Scene:
 def idle_keys(scene: Scene) -> set[str]:
     """The settings that have no effect on this scene."""
     idle = {key for rule in RULES if not rule.applies(scene) for key in rule.keys.split()}
-    return (idle | ({"palette"} if scene.color else set())) - scene.origins.keys()
+    return idle - scene.origins.keys()

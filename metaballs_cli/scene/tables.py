@@ -64,7 +64,8 @@ def _points(rows: list[Row], context: Context) -> tuple[Point, ...]:
         try:
             points.append(POINT.read([cell.replace(",", ".") for cell in picked], context))
         except Invalid as error:
-            raise Invalid(f"line {number}: {error.problem}") from None
+            example = ', as in { file = "NAME.csv", units = "pixels" }' * error.problem.endswith('"pixels"')
+            raise Invalid(f"line {number}: {error.problem}{example}") from None
     if not 1 <= len(points) <= limits.TABLE_POINTS:
         raise Invalid(f"has {len(points):,} points; a path takes 1 to {limits.TABLE_POINTS:,} rows of x,y")
     return tuple(points)

@@ -81,7 +81,7 @@ def length(low: float, high: float, side: Callable[[tuple[int, int]], int]) -> K
             return to_number(percent, low * 100, high * 100) / 100
         pixels, full = without_unit(value, "px"), side(context.size)
         if pixels is None and not context.in_pixels:
-            advice = '. It is a share of the picture; for pixels write "16px", or units = "pixels" in a path'
+            advice = '. It is a share of the picture; for pixels write "16px", or give a path units = "pixels"'
             return to_number(value, low, high, advice)
         return to_number(value if pixels is None else pixels, low * full, high * full, " (in pixels)") / full
 
@@ -208,7 +208,7 @@ def _read_seed(value: object, context: Context) -> int | str:
         from random import SystemRandom
 
         return PickedSeed(SystemRandom().randrange(1_000_000))
-    return int(text) if re.fullmatch(r"[+-]?\d{1,15}", text, re.ASCII) else text
+    return int(text) if re.fullmatch(r"0|-?[1-9]\d{0,14}", text, re.ASCII) else text
 
 
 def _read_depth(value: object, _: Context) -> int | None:

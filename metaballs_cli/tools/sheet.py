@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 from metaballs_cli.arrays import Array
 from metaballs_cli.clip import Renderer, on_checks, shrunk
 from metaballs_cli.delivery.plan import span_of
-from metaballs_cli.errors import InputError, suggest
+from metaballs_cli.errors import InputError, NoEffect, suggest
 from metaballs_cli.scene.declare import settings_of, tidy_keys
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.tools.canvas import FONT, INK, PAPER, save
@@ -43,7 +43,29 @@ def _varied_axis(text: str) -> Axis:
     (key,), known = tidy_keys({name.lstrip("-"): None}), ["preset", *settings_of(Scene)]
     if key not in known:
         raise InputError(f"--vary: unknown setting {name!r}. {suggest(key, known)}")
+    if "/" not in values:
+        raise InputError(f"--vary: separate the values with /, as in {key}=a/b/c")
     return key, values.split("/")
+
+
+def _scenes(load: Load, changes: list[dict[str, str]]) -> list[Scene]:
+    """A scene for each thumbnail. A flag is only refused if it has no effect on any of them."""
+    refusals: list[NoEffect] = []
+
+    def lenient(change: Mapping[str, str | None]) -> Scene:
+        try:
+            return load(**change)
+        except NoEffect as error:
+            if error.key in change and change[error.key] is None:
+                raise
+            refusals.append(error)
+            return lenient({**change, error.key: None})
+
+    scenes = list(map(lenient, changes))
+    for error in refusals:
+        if sum(other.key == error.key for other in refusals) == len(changes):
+            raise error
+    return scenes
 
 
 def _across_time(scene: Scene, span: range) -> Iterator[tuple[str, Array]]:
@@ -80,7 +102,7 @@ def write_sheet(load: Load, output: str, seeds: str | None, vary: Sequence[str],
     if (count := math.prod(len(values) for _, values in axes)) > MOST_THUMBNAILS:
         raise InputError(f"--vary: that makes {count:,} thumbnails, and the limit is {MOST_THUMBNAILS}")
     changes = [dict(zip(keys, values, strict=True)) for values in product(*(values for _, values in axes))]
-    scenes = [load(**change) for change in changes]
+    scenes = _scenes(load, changes)
     if axes:
         labels = ["  ".join(f"{key} {' '.join(value.split())}" for key, value in change.items()) for change in changes]
         frames = (Renderer(shrunk(scene, THUMBNAIL)).glimpse(span_of(scene, span).start) for scene in scenes)
