@@ -94,10 +94,8 @@ def pictures() -> None:
     for name in catalog.presets():
         full = load_scene(preset=name)
         size = shrunk(full, (320, 240)).size
-        seconds = (
-            2 if name == "contour" else min(full.seconds, 8 if name in ("lava", "comet") else 5)
-        )  # lines cost bytes
-        small = load_scene(preset=name, size=size, duration=seconds, max_size="280KB")
+        seconds = {"contour": 1.6, "lava": 7, "comet": 5.5}.get(name, min(full.seconds, 4))  # a shorter loop, same pace
+        small = load_scene(preset=name, size=size, duration=seconds, fps=20, max_size="330KB")
         render(small, IMAGES / f"{name}.webp", metadata=False)
     for example in sorted((DOCS.parent / "examples").glob("*.toml")):
         scene = load_scene(example)

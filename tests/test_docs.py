@@ -42,7 +42,7 @@ def test_links_lead_somewhere_and_pictures_are_small():
 def test_the_commands_in_the_docs(block):
     Image.radial_gradient("L").save("logo.png")
     subprocess.run(["bash", "-e", "-o", "pipefail", "-c", BRIEFLY + block], check=True, timeout=300)
-    named = set(re.findall(r"(?<![\w/])[\w-]+\.(?:gif|webp|webm|mp4|mov|png|rgb|toml|json|txt|h)\b", block))
+    named = set(re.findall(r"(?<![\w/$.])[\w-]+\.(?:gif|webp|webm|mp4|mov|png|rgb|toml|json|txt|h)\b", block))
     assert named and all(os.path.getsize(name) for name in named)
 
 

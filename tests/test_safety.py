@@ -140,7 +140,7 @@ def test_frames_are_not_kept(name):
         return max(held)
 
     most_held(2)  # imports
-    assert most_held(400) < most_held(40) + 400_000
+    assert most_held(400) < most_held(40) + 1_000_000  # Python's free lists fill up; the frames would be 4 MB
 
 
 def test_a_read_only_folder_is_refused():

@@ -64,7 +64,7 @@ def _automatic_radius(scene: Scene, stage: Stage) -> float:
     if scene.has_artwork:
         radius *= 0.85 if scene.motion == "gather" else 0.45
     if scene.region:
-        return min(radius * 0.85, 0.26 * stage.shorter / (1.42 if is_square(scene.brush or "") else 1))
+        return min(radius * 0.78, 0.21 * stage.shorter / (1.42 if is_square(scene.brush or "") else 1))
     return min(radius * (0.85 if scene.motion == "orbit" else 1), 0.46)
 
 

@@ -55,8 +55,8 @@ class Troupe:
 
     def homes(self, roam: float, shrink: float) -> Iterator[tuple[Point, Point]]:
         """Each ball's centre, and how far it may stray each way: `roam` radii, or as far as the stage allows."""
-        # Waves seldom peak together, so a ball need not keep all of its reach in hand.
-        reserve = 0 if self.scene.tile else shrink * 0.8
+        # Waves seldom peak together, so a ball need not keep all of its reach in hand. A region squeezes it anyway.
+        reserve = 0 if self.scene.tile else shrink * (0.4 if self.scene.region else 0.8)
         for radius, spot in zip(self.radii, self.spread(), strict=True):
             axes = []
             for room, side, place in zip(self.room(radius, 0.1), self.stage[1:], spot, strict=True):
