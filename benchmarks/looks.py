@@ -7,8 +7,9 @@ import reference
 from measure import BENCH, REPEATS, row, seconds_to_exhaust, table
 
 from metaballs_cli import Scene, frames, load_scene
-from metaballs_cli.clip import Clip, Renderer
+from metaballs_cli.clip import Clip
 from metaballs_cli.pool import default_jobs
+from metaballs_cli.renderer import Renderer
 from metaballs_cli.scene.catalog import BRUSHES, MOTIONS, STYLES
 
 

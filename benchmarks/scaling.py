@@ -13,8 +13,8 @@ from measure import metaballs, row, side_by_side, table
 from PIL import Image
 
 from metaballs_cli import Scene, load_scene, render
-from metaballs_cli.clip import Renderer
 from metaballs_cli.pool import default_jobs
+from metaballs_cli.renderer import Renderer
 
 CASES = [
     *({"size": size} for size in (64, "360p", "1080p", "4k")),

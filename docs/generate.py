@@ -4,7 +4,7 @@ from pathlib import Path
 
 from metaballs_cli import load_scene, render
 from metaballs_cli.cli.options import flag_name
-from metaballs_cli.clip import shrunk
+from metaballs_cli.renderer import shrunk
 from metaballs_cli.scene import catalog, limits
 from metaballs_cli.scene.declare import REQUIRED, Setting, settings_of
 from metaballs_cli.scene.model import GROUPS, Ball, BallDefaults, Scene

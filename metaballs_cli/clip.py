@@ -1,22 +1,15 @@
-"""Joining the engine to shading: one thread runs the buffer, and a pool shades and encodes."""
+"""A run of frames: one thread runs the buffer, and a pool shades and encodes."""
 
 import math
 from collections.abc import Callable, Generator, Iterable, Iterator
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-import numpy as np
-
-from metaballs_cli.arrays import Array, Size, keep_freed_memory
-from metaballs_cli.engine.cast import Cast
-from metaballs_cli.engine.fields import Engine, Field
+from metaballs_cli.engine.fields import Field
 from metaballs_cli.pool import Promise, in_order, unwrap
-from metaballs_cli.scene.bands import alphas
-from metaballs_cli.scene.model import Scene
-from metaballs_cli.shading.frame import OPAQUE, Frame, laid_over, pack, unpack
-from metaballs_cli.shading.style import EDGE_STEPS, style_of
+from metaballs_cli.renderer import Renderer
+from metaballs_cli.shading.frame import Frame
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # frames done, of how many
@@ -24,57 +17,6 @@ Progress = Callable[[int, int], None]  # frames done, of how many
 TINY_PICTURE, SMALL_PICTURE = 12_000, 300_000
 SPARE_BITS = 100_000_000  # of fields that wait for a thread, which evens out the work
 PIXELS_IN_FLIGHT = 70_000_000  # keeps the largest pictures within 2 GB, whatever the number of jobs
-
-
-class Renderer:
-    """Any frame of a scene. Making one reads the scene's text or logo, and refuses what cannot be drawn."""
-
-    def __init__(self, scene: Scene, edge_steps: int = EDGE_STEPS) -> None:
-        keep_freed_memory(math.prod(scene.size) * (8 if scene.glow or scene.style in ("mix", "gloss") else 4))
-        self.scene, self.cast = scene, Cast(scene)
-        self.style = style_of(self.cast, edge_steps)
-        self.engine = Engine(self.cast, self.style.needs)
-        self.transparent = alphas(scene) != {255}
-        self.true_color = self.style.true_color or scene.glow
-        self.flat = self.style.flat and not scene.glow
-        self._glow = None
-        if scene.glow:
-            from metaballs_cli.shading.glow import Glow
-
-            self._glow = Glow(scene)
-
-    @property
-    def channels(self) -> int:
-        return 4 if self.transparent else 3
-
-    @property
-    def one_palette(self) -> bool:
-        return not self.true_color and self.style.fixed_palette
-
-    def shade(self, field: Field) -> Frame:
-        frame = self.style.shade(field)
-        return self._glow.behind(frame, self.style.background(field.number)) if self._glow else frame
-
-    def glimpse(self, number: int) -> Frame:
-        """A frame to look at. It can differ from the rendered one by the buffer's rounding."""
-        return self.shade(self.engine.glimpse(number))
-
-
-def shrunk(scene: Scene, room: Size, enlarge: bool = False) -> Scene:
-    """The same picture at a size that fits in `room`."""
-    scale = min(room[0] / scene.size[0], room[1] / scene.size[1], math.inf if enlarge else 1)
-    width, height = (max(1, round(side * scale)) for side in scene.size)
-    return replace(scene, size=(width, height), designed_at=scene.designed_at or scene.size)
-
-
-def on_checks(frame: Frame) -> Array:
-    """RGB, with a chequerboard behind whatever is transparent."""
-    colors = frame.in_true_color().over(frame.whole)
-    if colors.min() < OPAQUE:
-        rows, columns = np.indices(colors.shape) // 8
-        checks = pack([(64, 64, 68, 255), (88, 88, 92, 255)])[(rows + columns) % 2]
-        colors = laid_over(colors, checks)
-    return unpack(colors)[..., :3]
 
 
 class Shot(NamedTuple):

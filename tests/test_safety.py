@@ -13,6 +13,7 @@ import pytest
 from helpers import SMALL_FLAGS, decoded, run, small
 
 from metaballs_cli import InputError, RenderError, load_scene, render
+from metaballs_cli.export.formats import FORMATS
 
 
 def everything():
@@ -66,6 +67,12 @@ def test_an_impossible_output_is_refused_before_frame_0(output):
     with pytest.raises(InputError):
         render(small(), output, progress=lambda *_: pytest.fail("it began to render"))
     assert sorted(os.listdir()) == ["file", "folder.gif"]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_empty_output_name_is_refused(format):
+    with pytest.raises(InputError, match="needs a file name"):
+        render(load_scene(size=32), "", format=format)
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ import click
 from metaballs_cli.cli.blocks import Blocks
 from metaballs_cli.cli.options import Recipe
 from metaballs_cli.cli.tuning import Tuning
-from metaballs_cli.clip import on_checks
 from metaballs_cli.errors import InputError
+from metaballs_cli.renderer import on_checks
 
 REFRESH = 1 / 30
 NUDGES = {

@@ -4,8 +4,8 @@ import os
 import shlex
 
 from metaballs_cli.cli.options import Recipe, flag_name
-from metaballs_cli.clip import Renderer, shrunk
 from metaballs_cli.errors import MetaballsError
+from metaballs_cli.renderer import Renderer, shrunk
 from metaballs_cli.scene import limits
 from metaballs_cli.scene.bands import alphas, bands_of
 from metaballs_cli.scene.declare import settings_of

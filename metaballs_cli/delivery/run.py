@@ -3,10 +3,9 @@
 import os
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from pathlib import Path
 from typing import NamedTuple
 
-from metaballs_cli.clip import Clip, Progress, Renderer
+from metaballs_cli.clip import Clip, Progress
 from metaballs_cli.delivery.fit import Rung, fixed_by_user, ladder, search
 from metaballs_cli.delivery.plan import Plan
 from metaballs_cli.errors import InputError, RenderError
@@ -14,6 +13,7 @@ from metaballs_cli.export import record
 from metaballs_cli.export.formats import DEFAULT_QUALITY, Can, names_that
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.outlet import Outlet, is_pipe, writing
+from metaballs_cli.renderer import Renderer
 from metaballs_cli.scene.dump import to_stored
 from metaballs_cli.shading.style import EDGE_STEPS
 
@@ -92,7 +92,7 @@ class Run:
     def deliver(self) -> Delivered:
         scene, format, span, pattern, _ = self.plan
         target = str(pattern.folder / pattern.name(span.start)) if pattern else self.output
-        beside = [str(Path(target).with_suffix(".json"))] if format.name == "spritesheet" else []
+        beside = [os.path.splitext(target)[0] + ".json"] if format.name == "spritesheet" else []
         if self.no_clobber and not pattern and not is_pipe(target) and any(map(os.path.lexists, [target, *beside])):
             return Delivered(self._clip(self._top), 0, 0, ())
         notes = []

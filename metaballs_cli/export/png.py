@@ -7,9 +7,9 @@ import numpy as np
 from zlib_ng import zlib_ng
 
 from metaballs_cli.arrays import Array, Box, Size
-from metaballs_cli.clip import Renderer
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.record import PNG_KEY
+from metaballs_cli.renderer import Renderer
 from metaballs_cli.shading.frame import Frame, unpack
 
 NO_FILTER, UP_FILTER = 0, 2

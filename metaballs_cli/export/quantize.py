@@ -7,7 +7,8 @@ import numpy as np
 from PIL import Image
 
 from metaballs_cli.arrays import Array, strips
-from metaballs_cli.clip import Clip, Renderer, shrunk
+from metaballs_cli.clip import Clip
+from metaballs_cli.renderer import Renderer, shrunk
 from metaballs_cli.scene.colors import Color
 from metaballs_cli.shading.frame import OPAQUE, PACKED, Frame, laid_over, pack, unpack
 

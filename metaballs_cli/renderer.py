@@ -1,0 +1,65 @@
+"""Joining the engine to shading, for one frame at a time."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from metaballs_cli.arrays import Array, Size, keep_freed_memory
+from metaballs_cli.engine.cast import Cast
+from metaballs_cli.engine.fields import Engine, Field
+from metaballs_cli.scene.bands import alphas
+from metaballs_cli.scene.model import Scene
+from metaballs_cli.shading.frame import OPAQUE, Frame, laid_over, pack, unpack
+from metaballs_cli.shading.style import EDGE_STEPS, style_of
+
+
+class Renderer:
+    """Any frame of a scene. Making one reads the scene's text or logo, and refuses what cannot be drawn."""
+
+    def __init__(self, scene: Scene, edge_steps: int = EDGE_STEPS) -> None:
+        keep_freed_memory(math.prod(scene.size) * (8 if scene.glow or scene.style in ("mix", "gloss") else 4))
+        self.scene, self.cast = scene, Cast(scene)
+        self.style = style_of(self.cast, edge_steps)
+        self.engine = Engine(self.cast, self.style.needs)
+        self.transparent = alphas(scene) != {255}
+        self.true_color = self.style.true_color or scene.glow
+        self.flat = self.style.flat and not scene.glow
+        self._glow = None
+        if scene.glow:
+            from metaballs_cli.shading.glow import Glow
+
+            self._glow = Glow(scene)
+
+    @property
+    def channels(self) -> int:
+        return 4 if self.transparent else 3
+
+    @property
+    def one_palette(self) -> bool:
+        return not self.true_color and self.style.fixed_palette
+
+    def shade(self, field: Field) -> Frame:
+        frame = self.style.shade(field)
+        return self._glow.behind(frame, self.style.background(field.number)) if self._glow else frame
+
+    def glimpse(self, number: int) -> Frame:
+        """A frame to look at. It can differ from the rendered one by the buffer's rounding."""
+        return self.shade(self.engine.glimpse(number))
+
+
+def shrunk(scene: Scene, room: Size, enlarge: bool = False) -> Scene:
+    """The same picture at a size that fits in `room`."""
+    scale = min(room[0] / scene.size[0], room[1] / scene.size[1], math.inf if enlarge else 1)
+    width, height = (max(1, round(side * scale)) for side in scene.size)
+    return replace(scene, size=(width, height), designed_at=scene.designed_at or scene.size)
+
+
+def on_checks(frame: Frame) -> Array:
+    """RGB, with a chequerboard behind whatever is transparent."""
+    colors = frame.in_true_color().over(frame.whole)
+    if colors.min() < OPAQUE:
+        rows, columns = np.indices(colors.shape) // 8
+        checks = pack([(64, 64, 68, 255), (88, 88, 92, 255)])[(rows + columns) % 2]
+        colors = laid_over(colors, checks)
+    return unpack(colors)[..., :3]
