@@ -87,11 +87,13 @@ def test_brushes_beyond_the_budget_give_the_same_pixels(monkeypatch):
     assert (pixels(scene) == kept).all()
 
 
-@pytest.mark.parametrize("settings", [{}, {"tile": True}, {"strength": 900, "depth": 8}])
+@pytest.mark.parametrize(
+    "settings", [{}, {"tile": True}, {"strength": 900, "depth": 8}, {"text": "HI", "motion": "gather"}]
+)
 def test_a_crowd_equals_its_balls_one_by_one(monkeypatch, settings):
     scene = small(balls=200, style="field", **settings)
     together = pixels(scene)
-    monkeypatch.setattr("metaballs_cli.engine.stamps.CROWD", 10**9)
+    monkeypatch.setattr("metaballs_cli.engine.crowds.LEAST_BALLS", 10**9)
     assert (pixels(scene) == together).all()
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from metaballs_cli.engine.brushes import Body, is_square
 from metaballs_cli.engine.cast import Cast
 from metaballs_cli.engine.layer import Layer
 from metaballs_cli.engine.paths import gathered
-from metaballs_cli.engine.stamps import Stamp, Stamper, faded
+from metaballs_cli.engine.stamps import Batch, Stamp, Stamper, faded
 
 BRUSH_PIXELS = 20_000_000  # of brushes to keep, and more for pictures above 1080p
 MOST_BRUSH_BYTES = 300_000_000
@@ -47,39 +48,39 @@ class Painter:
         reach = body.radius * (2 if is_square(body.brush) else 1.6) + 1.5 * body.stretch
         return body._replace(brush="_tint", radius=reach), float(strength > 0 and body.radius > 0)
 
-    def _stamps(self, frame: int) -> Iterator[tuple[bool, Iterator[Stamp]]]:
-        """The stamps of each build and of the shape, with whether they carve."""
+    def _stamps(self, frame: int) -> tuple[Iterator[Stamp], Iterator[Stamp]]:
+        """The stamps that add, and those that carve."""
         cast, stamper = self._cast, self._stamper
         centers = stamper.centers(cast.routes.at(frame))
         tints = self._tints(frame) if self._tints else None
         # Gathering balls give their height to the shape as they arrive.
         arrived = float(gathered(cast.scene, frame)) if cast.gathers else 1.0
+        adding: list[Batch] = []
+        carving: list[Batch] = []
         for key, (build, members) in enumerate(cast.groups):
             body, strength = (fixed := self._fixed[key]) or self._body(key, frame)
             gains = None if tints is None else tints[members]
-            stamps = stamper.balls(body, abs(strength), centers[members], key if fixed else None, gains)
-            yield strength < 0, faded(stamps, float(smoothstep(1, 0.4, arrived))) if build.melts else stamps
-        if self._shape:
+            share = float(smoothstep(1, 0.4, arrived)) if build.melts else 1
+            batch = Batch(body, abs(strength), centers[members], key if fixed else None, gains, share)
+            (carving if strength < 0 else adding).append(batch)
+        added = stamper.balls(adding)
+        if self._shape and (share := float(smoothstep(0.35, 0.97, arrived))):
             box, steps, peak = self._shape
-            stamps = stamper.fixed(box, steps if tints is None else steps * tints[-1, :, None, None], peak)
-            yield False, faded(stamps, float(smoothstep(0.35, 0.97, arrived)))
+            steps = faded(steps, share)
+            added = chain(added, stamper.fixed(box, steps if tints is None else steps * tints[-1, :, None, None], peak))
+        return added, stamper.balls(carving)
 
     def step(self, frame: int) -> None:
         cast, layer = self._cast, self.layer
         layer.dim(cast.scene.kept)
-        target, carving = self._fresh or layer, []
-        for carves, stamps in self._stamps(frame):
-            if carves:
-                carving.append(stamps)
-            else:
-                for stamp in stamps:
-                    target.add(*stamp)
+        target, (adding, carving) = self._fresh or layer, self._stamps(frame)
+        for stamp in adding:
+            target.add(*stamp)
         target.clip()
         if self._fresh:
             layer.hold(self._fresh)
             self._fresh.clear()
-        for stamps in carving:
-            for box, steps, _ in stamps:
-                layer.subtract(box, steps)
+        for box, steps, _ in carving:
+            layer.subtract(box, steps)
         if frame % TRIM_EVERY == 0 and cast.scene.kept:
             layer.trim(cast.scene.kept)

@@ -1,20 +1,29 @@
 """Turning one frame's balls into stamps: arrays of steps, each with the box that it goes in."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from metaballs_cli.arrays import Array, Box, strips
+from metaballs_cli.engine import crowds
 from metaballs_cli.engine.brushes import Body
 from metaballs_cli.engine.layer import EIGHT_BITS, WEIGHTS, Precision
 
 Stamp = tuple[Box, Array, int]  # where, what, and a value that it does not pass
 
-CROWD = 24  # this many balls of one build...
-CROWD_AREA = 2000  # ...of at most this many pixels each are stamped together
-CROWD_CHUNK = 1 << 18
+
+class Batch(NamedTuple):
+    """Balls of one build at one moment."""
+
+    body: Body
+    strength: float
+    centers: Array
+    key: int | None  # names a build that never changes
+    gains: Array | None  # weigh each ball's channels
+    share: float  # of the stamps that is left, while they fade
 
 
 class Stamper:
@@ -93,20 +102,22 @@ class Stamper:
             moves.append([round(turn * period * self._phases) for turn in range(first, last)])
         return product(moves[0], moves[1])
 
-    def balls(
-        self, body: Body, strength: float, centers: Array, key: int | None, gains: Array | None
-    ) -> Iterator[Stamp]:
-        """Stamps for balls of one build. `key` names a build that never changes; `gains` weigh each ball's channels."""
-        whole = self.bounds(body)
-        if not (body.radius and strength and whole):
-            return
-        if self._tile:
-            centers, owners = self._tiled(centers, whole)
-            gains = None if gains is None else gains[owners]
-        area = whole.size[0] * whole.size[1]
-        if len(centers) >= CROWD and area <= CROWD_AREA:
-            yield from self._crowd(body, strength, whole, centers, key, gains)
-            return
+    def balls(self, batches: Iterable[Batch]) -> Iterator[Stamp]:
+        crowded = []
+        for batch in batches:
+            whole = self.bounds(batch.body)
+            if not (batch.body.radius and batch.strength and batch.share and whole):
+                continue
+            placed = self._tiled(batch, whole) if self._tile else batch
+            if len(placed.centers) < crowds.LEAST_BALLS or math.prod(whole.size) > crowds.MOST_AREA:
+                yield from self._one_by_one(placed, whole)
+            elif crowd := self._crowd(placed, whole):
+                crowded.append(crowd)
+        if crowded:
+            yield *crowds.summed(crowded, self._canvas, self._precision), self._precision.top
+
+    def _one_by_one(self, batch: Batch, whole: Box) -> Iterator[Stamp]:
+        body, strength, centers, key, gains, share = batch
         peak = min(math.ceil(strength * self._precision.unit) + 1, self._precision.top)
         for index, (x, y) in enumerate(centers.tolist()):
             (x, phase_x), (y, phase_y) = divmod(x, self._phases), divmod(y, self._phases)
@@ -118,55 +129,37 @@ class Stamper:
                 brush = self.brush(body, strength, visible.moved(-x, -y), phase_x, phase_y)
             elif visible != placed:
                 brush = brush[visible.within(placed)]
+            brush = faded(brush, share)
             yield visible, brush if gains is None else brush * gains[index, :, None, None], peak
 
-    def _tiled(self, centers: Array, whole: Box) -> tuple[Array, Array]:
-        """Every copy of these balls that can touch the canvas, and which ball each is."""
+    def _tiled(self, batch: Batch, whole: Box) -> Batch:
+        """Every copy of these balls that can touch the canvas."""
         period = self._picture * self._phases
-        centers = centers - np.rint(centers // period * period).astype(np.int64)
+        centers = batch.centers - np.rint(batch.centers // period * period).astype(np.int64)
         width, height = (math.ceil(side) for side in self._picture)
         moves = np.array(list(self.wraps(Box(whole.left, whole.top, whole.right + width, whole.bottom + height))))
         copies = (centers + moves[:, None]).reshape(-1, 2)
         touching = np.flatnonzero(self._touching(copies // self._phases, whole))
-        return copies[touching], touching % len(centers)
+        gains = None if batch.gains is None else batch.gains[touching % len(centers)]
+        return batch._replace(centers=copies[touching], gains=gains)
 
     def _touching(self, pixels: Array, whole: Box) -> Array:
         after, before = pixels + whole[2:] > self._canvas[:2], pixels + whole[:2] < self._canvas[2:]
         return np.asarray((after & before).all(axis=1))
 
-    def _crowd(
-        self, body: Body, strength: float, whole: Box, centers: Array, key: int | None, gains: Array | None
-    ) -> Iterator[Stamp]:
-        """Many small balls as one stamp, since a Python step for each would cost more than its pixels."""
+    def _crowd(self, batch: Batch, whole: Box) -> crowds.Crowd | None:
+        body, strength, centers, key, gains, share = batch
         pixels, phases = np.divmod(centers, self._phases)
-        if not (touching := self._touching(pixels, whole)).any():
-            return
-        pixels, phases, gains = pixels[touching], phases[touching], None if gains is None else gains[touching]
-        bank = None if key is None else self._kept.get((key, -1, -1))
-        if bank is None:
+        if not (seen := self._touching(pixels, whole)).any():
+            return None
+        brushes = None if key is None else self._kept.get((key, -1, -1))
+        if brushes is None:
             every_phase = product(range(self._phases), repeat=2)
-            bank = np.array([self.brush(body, strength, whole, x, y).ravel() for y, x in every_phase])
-            if key is not None and self._afford(bank.size):
-                self._kept[key, -1, -1] = bank
-        first, last = pixels.min(axis=0), pixels.max(axis=0)
-        box = whole.moved(*first.tolist()) | whole.moved(*last.tolist())
-        used = np.flatnonzero(bank.any(axis=0))
-        offsets = used // whole.size[0] * box.size[0] + used % whole.size[0]
-        starts, variants = (pixels - first) @ (1, box.size[0]), np.asarray(phases @ (1, self._phases), int)
-        most = float(bank.max()) * len(pixels)
-        wide = np.float32 if self._precision is WEIGHTS else np.int32 if most < 2**31 else np.int64
-        bank = bank[:, used].astype(wide)
-        total = np.zeros((1 if gains is None else gains.shape[1], box.size[0] * box.size[1]), wide)
-        chunk = CROWD_CHUNK // max(len(used), 1)
-        for start in range(0, len(pixels), chunk):
-            some = slice(start, start + chunk)
-            where, amounts = (starts[some, None] + offsets).ravel(), bank[variants[some]]
-            for channel, sums in enumerate(total):
-                np.add.at(sums, where, (amounts if gains is None else amounts * gains[some, channel, None]).ravel())
-        visible = box & self._canvas
-        stamp = total.reshape(-1, *box.shape)[(slice(None), *visible.within(box))]
-        top, dtype = self._precision.top, self._precision.dtype
-        yield visible, stamp if gains is not None else stamp[0].clip(0, top).astype(dtype), top
+            brushes = np.array([self.brush(body, strength, whole, x, y).ravel() for y, x in every_phase])
+            if key is not None and self._afford(brushes.size):
+                self._kept[key, -1, -1] = brushes
+        which = np.asarray(phases[seen] @ (1, self._phases), int)
+        return crowds.Crowd(whole, faded(brushes, share), pixels[seen], which, None if gains is None else gains[seen])
 
     def fixed(self, box: Box, stamp: Array, peak: int) -> Iterator[Stamp]:
         """A ready-made stamp, cut to the canvas."""
@@ -176,13 +169,13 @@ class Stamper:
                 yield visible, stamp[(..., *visible.within(placed))], peak
 
 
-def faded(stamps: Iterator[Stamp], share: float) -> Iterator[Stamp]:
-    for box, steps, peak in stamps if share else ():
-        if share < 1:
-            full, steps = steps, np.empty_like(steps)
-            for rows in strips(steps.shape):
-                steps[..., rows, :] = full[..., rows, :].astype(np.float32) * share
-        yield box, steps, peak
+def faded(steps: Array, share: float) -> Array:
+    if share == 1:
+        return steps
+    left = np.empty_like(steps)
+    for rows in strips(steps.shape):
+        left[rows] = steps[rows].astype(np.float32) * share
+    return left
 
 
 def whole_pixel_brush(body: Body, strength: float) -> Array:
