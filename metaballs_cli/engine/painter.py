@@ -54,19 +54,22 @@ class Painter:
         centers = stamper.centers(cast.routes.at(frame))
         tints = self._tints(frame) if self._tints else None
         # Gathering balls give their height to the shape as they arrive.
-        arrived = float(gathered(cast.scene, frame)) if cast.gathers else 1.0
+        in_balls = in_shape = 1.0
+        if cast.gathers:
+            arrived = float(gathered(cast.scene, frame))
+            in_balls, in_shape = float(smoothstep(1, 0.4, arrived)), float(smoothstep(0.35, 0.97, arrived))
         adding: list[Batch] = []
         carving: list[Batch] = []
         for key, (build, members) in enumerate(cast.groups):
             body, strength = (fixed := self._fixed[key]) or self._body(key, frame)
             gains = None if tints is None else tints[members]
-            share = float(smoothstep(1, 0.4, arrived)) if build.melts else 1
+            share = in_balls if build.melts else 1
             batch = Batch(body, abs(strength), centers[members], key if fixed else None, gains, share)
             (carving if strength < 0 else adding).append(batch)
         added = stamper.balls(adding)
-        if self._shape and (share := float(smoothstep(0.35, 0.97, arrived))):
+        if self._shape and in_shape:
             box, steps, peak = self._shape
-            steps = faded(steps, share)
+            steps = faded(steps, in_shape)
             added = chain(added, stamper.fixed(box, steps if tints is None else steps * tints[-1, :, None, None], peak))
         return added, stamper.balls(carving)
 
