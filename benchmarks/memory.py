@@ -4,12 +4,15 @@ from pathlib import Path
 
 from measure import metaballs, once, row, table
 
+from metaballs_cli.export.formats import FORMATS, Can
+
 LENGTHS = (300, 10_000)
+ANIMATED = [each for each in FORMATS.values() if each.can & (Can.PLAYS | Can.JOIN) and Can.RAW not in each.can]
 
 
 def run(folder: Path) -> None:
     table("Memory: the default scene", "Format", *(f"{count:,} frames" for count in LENGTHS))
-    for format in ("gif", "webp", "apng", "mp4", "webm", "mov"):
-        output = folder / f"out.{format}"
+    for format in ANIMATED:
+        output = folder / f"out{format.suffix}"
         costs = [once(metaballs(f"render --frames {count} {output}"), output) for count in LENGTHS]
-        row(format, *(f"{cost.megabytes:.0f} MB" for cost in costs))
+        row(format.name, *(f"{cost.megabytes:.0f} MB" for cost in costs))
