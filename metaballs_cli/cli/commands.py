@@ -20,7 +20,8 @@ from metaballs_cli.cli.options import (
     scene_flags,
     shard_flag,
 )
-from metaballs_cli.cli.report import as_json, byte_count, closing_line, progress_bar, say
+from metaballs_cli.cli.progress import progress_bar
+from metaballs_cli.cli.report import as_json, byte_count, closing_line, say
 from metaballs_cli.errors import InputError, MetaballsError, ReaderLeft
 from metaballs_cli.export.formats import FORMATS
 from metaballs_cli.scene import catalog

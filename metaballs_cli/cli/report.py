@@ -1,10 +1,6 @@
-"""What a render says while it runs, and when it is done."""
+"""What a render says when it is done."""
 
 import json
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -14,7 +10,6 @@ from metaballs_cli.scene.values import plain
 
 if TYPE_CHECKING:
     from metaballs_cli.api import Result
-    from metaballs_cli.clip import Progress
 
 
 def say(message: str) -> None:
@@ -25,26 +20,6 @@ def byte_count(count: int) -> str:
     return (
         f"{count:,} bytes" if count < 10**3 else f"{count / 1e3:.1f} KB" if count < 10**6 else f"{count / 1e6:.2f} MB"
     )
-
-
-@contextmanager
-def progress_bar(quiet: bool) -> Iterator["Progress | None"]:
-    """A bar on a terminal only. tqdm is imported late, as that takes a tenth as long as a small render."""
-    if quiet or not (sys.stderr and sys.stderr.isatty()):
-        yield None
-        return
-    from tqdm import tqdm
-
-    tqdm.monitor_interval = 0
-    tqdm.set_lock(threading.RLock())  # its default lock would import multiprocessing
-    with tqdm(unit="frame", leave=False, disable=None) as bar:
-
-        def advance(done: int, total: int) -> None:
-            if done == 1:
-                bar.reset(total)
-            bar.update()
-
-        yield advance
 
 
 def closing_line(result: "Result") -> str:
