@@ -52,7 +52,8 @@ def _with_one_clear_index(frame: Frame, matte: Color | None) -> Frame:
     from metaballs_cli.export.quantize import one_bit
 
     assert frame.palette is not None
-    colors, entries = np.unique(np.append(one_bit(frame.palette, matte), 0).astype(PACKED), return_inverse=True)
+    with_clear = np.concatenate([one_bit(frame.palette, matte), np.zeros(1, PACKED)])
+    colors, entries = np.unique(with_clear, return_inverse=True)
     return Frame(
         frame.size, frame.box, look_up(entries.astype(np.uint8), frame.pixels), colors, int(entries[frame.outside])
     )
