@@ -7,7 +7,7 @@ from measure import BENCH, metaballs, row, side_by_side, table
 from metaballs_cli import load_scene, render
 from metaballs_cli.export import ffmpeg
 from metaballs_cli.export.formats import DEFAULT_QUALITY, FORMATS, Can
-from metaballs_cli.export.video import codec_arguments, container_arguments
+from metaballs_cli.export.video import Encoding, codec_arguments, container_arguments
 
 
 def alone(format: str, source: str, alpha: bool, folder: Path) -> tuple[list[str], Path]:
@@ -19,10 +19,8 @@ def alone(format: str, source: str, alpha: bool, folder: Path) -> tuple[list[str
         if source == "y4m"
         else ["-f", "rawvideo", "-pix_fmt", "rgba" if alpha else "rgb0", "-s", "1920x1080", "-r", "50"]
     )
-    arguments = [
-        *codec_arguments(format, DEFAULT_QUALITY, alpha, True, source != "y4m"),
-        *container_arguments(format, scene.fps),
-    ]
+    encoding = Encoding(format, DEFAULT_QUALITY, scene.frames, alpha=alpha, flat=True, from_rgb=source != "y4m")
+    arguments = [*codec_arguments(encoding), *container_arguments(format, scene.fps)]
     output = folder / f"alone.{format}"
     return [ffmpeg.executable(), "-v", "error", "-y", *layout, "-i", str(raw), *arguments, str(output)], output
 

@@ -14,6 +14,8 @@ from helpers import SMALL_FLAGS, fake_ffmpeg, ffmpeg, flat_areas, pixels, run, s
 from metaballs_cli import InputError, load_scene, render
 
 VIVID = {"size": "200x120", "color": "lime,ff2020", "background": "2040ff", "radius": 0.4, "balls": 3}
+SRGB = "tv, bt709/bt709/iec61966-2-1"
+TAGS = {".mp4": SRGB, ".webm": SRGB, ".mov": r"\((tv, )?bt709(, progressive)?\)"}
 
 
 def description(name):
@@ -31,7 +33,41 @@ def test_colours_are_true_and_tagged(name, look):
         area = flat_areas(source) & (source == color).all(axis=-1)
         assert area.sum() < 200 or np.median(error[area]) <= 3
     assert error.mean() < 8
-    assert re.search(r"\((tv, )?bt709(, progressive)?\)", description(name))
+    assert re.search(TAGS[Path(name).suffix], description(name))
+
+
+def step_onto(clip, number):
+    """How far a frame is from the one before it, in levels. The first follows the last."""
+    return np.abs(clip[number].astype(int) - clip[number - 1]).mean()
+
+
+def worst_jump(name, **settings):
+    """The largest step onto a keyframe, as a multiple of the steps around it, in a calm loop."""
+    scene = load_scene(preset="wallpaper", size="480x270", **settings)
+    render(scene, name)
+    found = video(name, like=pixels(scene, range=range(1)))
+    log = ffmpeg("-i", name, "-vf", "showinfo", "-f", "null", "-").stderr.decode()
+    keyframes = map(int, re.findall(r"n: *(\d+) .*iskey:1", log))
+    return max(
+        step_onto(found, number) / np.median([step_onto(found, number + offset) for offset in range(-15, 15)])
+        for number in keyframes
+    )
+
+
+@pytest.mark.parametrize("style", ["bands", "gradient"])
+@pytest.mark.parametrize("name", ["out.mp4", "out.webm"])
+def test_a_loop_does_not_jump_from_its_last_frame_to_its_first(name, style):
+    assert worst_jump(name, style=style, frames=120) < 1.55  # unaided encoders reach 1.66 to 3
+
+
+def test_a_long_video_does_not_jump_on_the_way():
+    assert worst_jump("out.mp4", frames=620, speed=1) < 1.5
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_jobs_bounds_the_encoders_threads(jobs):
+    render(small(size="640x360"), "out.mp4", jobs=jobs)
+    assert f" threads={jobs} ".encode() in Path("out.mp4").read_bytes()  # x264 records its settings
 
 
 @pytest.mark.parametrize("quality", [1, 100])
@@ -102,28 +138,53 @@ def test_raw_streams_hold_the_frames_and_nothing_else():
     assert run(f"render {SMALL_FLAGS} --format gif -").stdout == Path("out.gif").read_bytes()
 
 
-@pytest.mark.parametrize("settings", [{}, {"size": "201x121"}, {"size": "201x121", "glow": True}], ids=str)
-def test_ffmpeg_reads_y4m(settings):
-    source = written("out.y4m", **VIVID | settings)
-    to_rgb = ["-vf", "scale=in_color_matrix=bt709:flags=accurate_rnd+full_chroma_int", "-pix_fmt", "rgb24"]
-    found = np.frombuffer(ffmpeg("-i", "out.y4m", *to_rgb, "-f", "rawvideo", "-").stdout, np.uint8).reshape(
-        source.shape
-    )
-    assert np.abs(found - source.astype(int))[flat_areas(source)].max() <= 3
+@pytest.mark.parametrize(
+    "settings", [{}, {"size": "201x121"}, {"size": "201x121", "glow": True}, {"size": "720p", "frames": 2}], ids=str
+)
+def test_ffmpeg_reads_y4m_in_true_colours_with_no_flag(settings):
+    source = written("out.y4m", **VIVID | {"background": "00c800"} | settings)
+    data = ffmpeg("-i", "out.y4m", "-pix_fmt", "rgb24", "-f", "rawvideo", "-").stdout
+    found = np.frombuffer(data, np.uint8).reshape(source.shape)
+    assert np.abs(found - source.astype(int))[flat_areas(source)].max() <= 3  # 8-bit YUV rounds twice
 
 
-@pytest.mark.parametrize("flags", ["--format rgb --plays 0", "--format gif --frames 1000000"])
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"size": "3x3", "frames": 200}, {"size": "721x405", "glow": True}, {"background": "transparent"}],
+    ids=str,
+)
+def test_nut_holds_the_exact_pixels(settings):
+    source = written("out.nut", **settings)
+    assert np.array_equal(video("out.nut", source), source)
+
+
+def test_nut_keeps_time_through_a_pipe_and_across_plays():
+    stream = run(f"render {SMALL_FLAGS} --fps 30000/1001 --plays 2 --format nut -").stdout
+    read = ffmpeg("-v", "warning", "-i", "-", "-f", "framecrc", "-", stdin=stream)
+    assert not read.stderr
+    assert b"#tb 0: 1001/30000" in read.stdout
+    assert [int(time) for time in re.findall(rb"^0, +(\d+),", read.stdout, re.MULTILINE)] == list(range(24))
+
+
+def test_a_nut_file_can_be_sought():
+    source = written("out.nut", fps=10)
+    data = ffmpeg("-ss", "0.7", "-i", "out.nut", "-f", "rawvideo", "-").stdout
+    assert data == source[7:].tobytes()
+
+
+@pytest.mark.parametrize("flags", ["--format rgb --plays 0", "--format nut --plays 0", "--format gif --frames 1000000"])
 def test_a_reader_that_leaves_ends_the_run_quietly(flags):
     line = f"set -o pipefail; metaballs render --size 64 {flags} - | head -c 100000 | wc -c"
     done = subprocess.run(["bash", "-c", line], capture_output=True, timeout=60)
     assert (done.returncode, done.stdout.strip(), done.stderr) == (0, b"100000", b"")
 
 
-def test_realtime_waits_for_each_frame(monkeypatch):
+@pytest.mark.parametrize("name", ["out.rgb", "out.nut"])
+def test_realtime_waits_for_each_frame(monkeypatch, name):
     clock = [100.0]
     monkeypatch.setattr(time, "monotonic", lambda: clock[0])
     monkeypatch.setattr(time, "sleep", lambda seconds: clock.__setitem__(0, clock[0] + seconds))
-    render(small(fps=2), "out.rgb", realtime=True)
+    render(small(fps=2), name, realtime=True)
     assert clock[0] == pytest.approx(100 + 11 / 2)
 
 
@@ -144,6 +205,7 @@ def test_shards_join_into_the_whole_clip(suffix, flags):
     scene = load_scene(
         size="96x54", frames=20, fps="30000/1001", background="transparent" if suffix == "webm" else None
     )
+    assert re.search(TAGS[f".{suffix}"], description(f"out.{suffix}"))
     like = pixels(scene)
     assert np.array_equal(video(f"out.{suffix}", like), np.concatenate([video(part, like) for part in sorted(parts)]))
     times = re.findall(

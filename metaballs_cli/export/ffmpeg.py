@@ -55,7 +55,8 @@ def _feed(process: subprocess.Popen[bytes], pieces: Iterable[memoryview]) -> boo
 
 def run(arguments: Sequence[str], pieces: Iterable[memoryview] = ()) -> bytes:
     """What ffmpeg prints, given `pieces` as its input."""
-    command = [executable(), "-hide_banner", "-nostdin", "-v", "error", "-y", *arguments]
+    whole_frames_only = ["-fflags", "+discardcorrupt"]  # or a file that is cut inside its last frame passes for whole
+    command = [executable(), "-hide_banner", "-nostdin", "-v", "error", "-y", *whole_frames_only, *arguments]
     process = None
     with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as log:
         try:

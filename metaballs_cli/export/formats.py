@@ -44,6 +44,7 @@ FORMATS = {
         Format("png", ".png", "png.write_still", Can.ALPHA | Can.STILL | Can.STREAM | Can.SHRINK),
         Format("spritesheet", ".png", "spritesheet.write", Can.ALPHA),
         Format("svg", ".svg", "svg.write", Can.ALPHA | Can.STILL | Can.STREAM),
+        Format("nut", ".nut", "raw.write", _RAW | Can.ALPHA),
         Format("y4m", ".y4m", "raw.write", _RAW),
         Format("gray", ".gray", "raw.write", _RAW),
         Format("rgb", ".rgb", "raw.write", _RAW),

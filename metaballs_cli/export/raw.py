@@ -2,15 +2,18 @@
 
 import time
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import chain, count, repeat
 
 import numpy as np
 
 from metaballs_cli.arrays import Array
-from metaballs_cli.clip import Shot
+from metaballs_cli.clip import Clip
+from metaballs_cli.export import nut
 from metaballs_cli.export.job import Job
-from metaballs_cli.export.yuv import GREY, plane_of, yuv420
+from metaballs_cli.export.yuv import BT601, GREY, plane_of, yuv420
 from metaballs_cli.shading.frame import PACKED, Frame
+
+Layout = tuple[Callable[[Frame], Array], Iterator[bytes]]  # how to get a frame's bytes, and what goes before each
 
 
 def _grey(frame: Frame) -> Array:
@@ -19,32 +22,43 @@ def _grey(frame: Frame) -> Array:
     return np.ascontiguousarray(Frame(frame.size, frame.box, patch, None, ground).over(frame.whole))
 
 
-LAYOUTS: dict[str, Callable[[Frame], Array]] = {
-    "y4m": yuv420,
-    "gray": _grey,
-    "rgb": lambda f: f.channels(3),
-    "rgba": lambda f: f.channels(4),
+def _y4m(clip: Clip) -> Layout:
+    """Y4M cannot name its matrix. ffmpeg takes it for BT.601 at every size, and players do below HD."""
+    shape = "W{} H{} F{}:{}".format(*clip.size, *clip.fps.as_integer_ratio())
+    header = f"YUV4MPEG2 {shape} Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n".encode()
+    marker = b"FRAME\n"
+    return lambda frame: yuv420(frame, BT601), chain([header + marker], repeat(marker))
+
+
+def _nut(clip: Clip) -> Layout:
+    channels = 4 if clip.renderer.transparent else 3
+    return lambda frame: frame.channels(channels), nut.frame_heads(clip.size, clip.fps, channels)
+
+
+def _bare(convert: Callable[[Frame], Array]) -> Callable[[Clip], Layout]:
+    return lambda clip: (convert, repeat(b""))
+
+
+LAYOUTS: dict[str, Callable[[Clip], Layout]] = {
+    "nut": _nut,
+    "y4m": _y4m,
+    "gray": _bare(_grey),
+    "rgb": _bare(lambda frame: frame.channels(3)),
+    "rgba": _bare(lambda frame: frame.channels(4)),
 }
 
 
 def _pieces(job: Job) -> Iterator[bytes | memoryview]:
-    clip, y4m = job.clip, job.format.name == "y4m"
-    if y4m:
-        shape = "W{} H{} F{}:{}".format(*clip.size, *clip.fps.as_integer_ratio())
-        yield f"YUV4MPEG2 {shape} Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n".encode()
-
-    def convert(shot: Shot) -> Array:
-        return LAYOUTS[job.format.name](shot.frame)
-
+    clip = job.clip
+    convert, heads = LAYOUTS[job.format.name](clip)
     numbers = (number for _ in (range(job.plays) if job.plays else count()) for number in clip.numbers())
     due, interval = 0.0, float(1 / clip.fps)
-    for data in clip.map(convert, numbers=numbers):
+    for data in clip.map(lambda shot: convert(shot.frame), numbers=numbers):
         if job.realtime:
             now = time.monotonic()
             due = due + interval if due > now - 0.25 else now  # after a stall, carry on rather than rush
             time.sleep(max(0, due - now))
-        if y4m:
-            yield b"FRAME\n"
+        yield next(heads)
         yield data.data
 
 

@@ -3,20 +3,37 @@
 from collections.abc import Callable
 from contextlib import closing
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
 from metaballs_cli.arrays import Array
 from metaballs_cli.errors import RenderError
-from metaballs_cli.export import ffmpeg
+from metaballs_cli.export import ffmpeg, keyframes
 from metaballs_cli.export.formats import DEFAULT_QUALITY
 from metaballs_cli.export.job import Job
-from metaballs_cli.export.yuv import yuv420
+from metaballs_cli.export.yuv import BT709, yuv420
 from metaballs_cli.shading.frame import Frame, unpack
 
-COLOR_TAGS = ["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709", "-color_range", "tv"]
-# ffmpeg 9 takes the tags from the frames, and older ones from the flags.
-TAG_FILTER = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
+# The pixels are sRGB. Told BT.709's transfer, Safari would lighten them, and they would not match the page.
+# ProRes goes to editors, and its frame header has no code for sRGB.
+TRANSFERS = {"mp4": "iec61966-2-1", "webm": "iec61966-2-1", "mov": "bt709"}
+# Look-ahead and texture tuning double the time and gain nothing on flat colour. What is left is a constant quantizer,
+# but `-qp` ignores regions of interest, and so does an `aq-strength` of 0.
+X264_FLAT = "psy=0:weightp=0:b-adapt=0:bframes=1:mbtree=0:rc-lookahead=0:qcomp=1:aq-strength=0.01"
+
+
+class Encoding(NamedTuple):
+    format: str
+    quality: int
+    frames: int
+    alpha: bool
+    flat: bool
+    from_rgb: bool
+
+
+def _color_flags(format: str) -> list[str]:
+    return ["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", TRANSFERS[format], "-color_range", "tv"]
 
 
 def _scaled(quality: int, worst: float, default: float, best: float) -> str:
@@ -34,29 +51,36 @@ def container_arguments(format: str, fps: Fraction) -> list[str]:
     return ["-movflags", flags, "-video_track_timescale", str(timescale), *common]
 
 
-def codec_arguments(format: str, quality: int, alpha: bool, flat: bool, from_rgb: bool) -> list[str]:
-    if format == "mp4":
-        pixels, codec = "yuv420p", ["libx264", "-preset", "veryfast"]
-        if flat:  # look-ahead and texture tuning double the time and gain nothing on flat colour
-            codec += [
-                "-qp",
-                _scaled(quality, 51, 26, 8),
-                "-x264-params",
-                "psy=0:weightp=0:scenecut=0:b-adapt=0:bframes=1",
-            ]
+def _encoder(encoding: Encoding) -> tuple[str, str, list[str]]:
+    """Its name, its pixel format and its options."""
+    quality = encoding.quality
+    if encoding.format == "mp4":
+        options = ["-preset", "veryfast", "-sc_threshold", "0"]
+        if encoding.flat:
+            options += ["-crf", _scaled(quality, 51, 26, 8), "-x264-params", X264_FLAT]
         else:
-            codec += ["-crf", _scaled(quality, 44, 18, 6)]
-    elif format == "webm":
-        pixels = "yuva420p" if alpha else "yuv420p"
-        codec = ["libvpx-vp9", "-b:v", "0", "-crf", _scaled(quality, 63, 30 if flat else 24, 4)]
-        codec += ["-deadline", "realtime", "-cpu-used", "6", "-row-mt", "1", "-auto-alt-ref", "0"]
-        codec += ["-tune-content", "screen"] * flat
-    else:
-        pixels = "yuva444p10le" if alpha else "yuv444p10le"
-        codec = ["prores_ks", "-profile:v", "4444", "-vendor", "apl0", "-qscale:v", _scaled(quality, 32, 4, 1)]
-    convert = f"scale=out_color_matrix=bt709:out_range=tv,format={pixels}," if from_rgb else ""
-    siting = [] if format == "mov" else ["-chroma_sample_location", "center"]
-    return ["-vf", convert + TAG_FILTER, "-c:v", *codec, "-pix_fmt", pixels, *siting, *COLOR_TAGS]
+            options += ["-crf", _scaled(quality, 44, 18, 6)]
+        return "libx264", "yuv420p", options
+    if encoding.format == "webm":
+        options = ["-b:v", "0", "-crf", _scaled(quality, 63, 30 if encoding.flat else 24, 4)]
+        options += ["-deadline", "realtime", "-cpu-used", "6", "-row-mt", "1", "-auto-alt-ref", "0"]
+        options += ["-lag-in-frames", "0"]  # or a region of interest would land on an earlier frame
+        if encoding.flat:
+            options += ["-tune-content", "screen"]
+        return "libvpx-vp9", "yuva420p" if encoding.alpha else "yuv420p", options
+    options = ["-profile:v", "4444", "-vendor", "apl0", "-qscale:v", _scaled(quality, 32, 4, 1)]
+    return "prores_ks", "yuva444p10le" if encoding.alpha else "yuv444p10le", options
+
+
+def codec_arguments(encoding: Encoding) -> list[str]:
+    encoder, pixels, options = _encoder(encoding)
+    filters = ["scale=out_color_matrix=bt709:out_range=tv", f"format={pixels}"] if encoding.from_rgb else []
+    # ffmpeg 9 takes the tags from the frames, and older ones from the flags.
+    filters.append(f"setparams=colorspace=bt709:color_primaries=bt709:color_trc={TRANSFERS[encoding.format]}:range=tv")
+    if encoding.format != "mov":  # ProRes has only keyframes, and full chroma
+        filters += keyframes.easing_filters(encoder, encoding.frames)
+        options += ["-g", str(keyframes.INTERVAL), "-chroma_sample_location", "center"]
+    return ["-vf", ",".join(filters), "-c:v", encoder, *options, "-pix_fmt", pixels, *_color_flags(encoding.format)]
 
 
 def _with_palette(frame: Frame) -> Array:
@@ -71,16 +95,26 @@ def write(job: Job) -> None:
     from_rgb = format == "mov"
     convert: Callable[[Frame], Array]
     if not from_rgb:
-        layout, convert = "yuva420p" if alpha else "yuv420p", lambda frame: yuv420(frame, alpha)
+        layout, convert = "yuva420p" if alpha else "yuv420p", lambda frame: yuv420(frame, BT709, alpha)
     elif clip.renderer.true_color:
         layout, convert = "rgba" if alpha else "rgb0", lambda frame: frame.channels(4)
     else:
         layout, convert = "pal8", _with_palette
-    arguments = ["-f", "rawvideo", "-pix_fmt", layout, "-s", "{}x{}".format(*clip.size), "-framerate", str(clip.fps)]
-    # Tagging the input too stops ffmpeg from converting it.
-    arguments += [*([] if from_rgb else [*COLOR_TAGS, "-chroma_sample_location", "center"]), "-i", "pipe:0"]
-    arguments += ffmpeg.metadata_arguments(job.record, job.outlet.scratch)
-    arguments += codec_arguments(format, job.quality or DEFAULT_QUALITY, alpha, clip.renderer.flat, from_rgb)
+    encoding = Encoding(
+        format=format,
+        quality=job.quality or DEFAULT_QUALITY,
+        frames=clip.count,
+        alpha=alpha,
+        flat=clip.renderer.flat,
+        from_rgb=from_rgb,
+    )
+    threads = str(clip.jobs)
+    arguments = ["-filter_threads", threads, "-f", "rawvideo", "-pix_fmt", layout]
+    arguments += ["-s", "{}x{}".format(*clip.size), "-framerate", str(clip.fps)]
+    if not from_rgb:  # tagging the input too stops ffmpeg from converting it
+        arguments += [*_color_flags(format), "-chroma_sample_location", "center"]
+    arguments += ["-i", "pipe:0", *ffmpeg.metadata_arguments(job.record, job.outlet.scratch)]
+    arguments += [*codec_arguments(encoding), "-threads", threads]
     arguments += [*container_arguments(format, clip.fps), ffmpeg.address(job.outlet.path)]
     with closing(clip.map(lambda shot: convert(shot.frame))) as frames:
         ffmpeg.run(arguments, (frame.data for frame in frames))

@@ -1,22 +1,40 @@
-"""Frames as BT.709 limited-range 4:2:0 planes. From a palette this is several times faster than ffmpeg's scaler."""
+"""Frames as limited-range 4:2:0 planes. From a palette this is several times faster than ffmpeg's scaler."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from metaballs_cli.arrays import Array, look_up, strips
 from metaballs_cli.shading.frame import PACKED, Frame
 
-LUMA = np.array([0.2126, 0.7152, 0.0722])
-# Weights of red, green and blue, and an offset, for each plane.
-Y = (*(LUMA * 219 / 255), 16)
-U = (*(((0, 0, 1) - LUMA) / 1.8556 * 224 / 255), 128)
-V = (*(((1, 0, 0) - LUMA) / 1.5748 * 224 / 255), 128)
-GREY = (*LUMA, 0)
+Weights = tuple[float, ...]  # of red, green and blue, and then an offset
+
+
+class Matrix(NamedTuple):
+    y: Weights
+    u: Weights
+    v: Weights
+
+
+def _matrix(red: float, green: float, blue: float) -> Matrix:
+    """From each primary's share of the luma. Limited range has 219 steps of luma and 224 of chroma."""
+    luma = np.array([red, green, blue])
+    return Matrix(
+        y=(*(luma * 219 / 255), 16),
+        u=(*(((0, 0, 1) - luma) / (2 - 2 * blue) * 224 / 255), 128),
+        v=(*(((1, 0, 0) - luma) / (2 - 2 * red) * 224 / 255), 128),
+    )
+
+
+SRGB_LUMA = (0.2126, 0.7152, 0.0722)
+BT709 = _matrix(*SRGB_LUMA)
+BT601 = _matrix(0.299, 0.587, 0.114)
+GREY = (*SRGB_LUMA, 0)
 EVEN_BYTES = np.uint32(0x00FF00FF)
 
 
-def _weighed(red: Array, green: Array, blue: Array, plane: tuple[float, ...], samples: int = 1) -> Array:
+def _weighed(red: Array, green: Array, blue: Array, plane: Weights, samples: int = 1) -> Array:
     """One plane from channels that are sums of `samples` pixels, in 16.16 fixed point."""
     total = np.full(red.shape, round((plane[3] + 0.5) * 65536), np.int32)
     for channel, weight in zip((red, green, blue), plane, strict=False):
@@ -24,7 +42,7 @@ def _weighed(red: Array, green: Array, blue: Array, plane: tuple[float, ...], sa
     return (total >> 16).astype(np.uint8)
 
 
-def plane_of(packed: Array, plane: tuple[float, ...]) -> Array:
+def plane_of(packed: Array, plane: Weights) -> Array:
     packed = np.atleast_2d(packed)
     found = np.empty(packed.shape, np.uint8)
     for rows in strips(packed.shape):
@@ -32,29 +50,30 @@ def plane_of(packed: Array, plane: tuple[float, ...]) -> Array:
     return found
 
 
-def _true_color_planes(pixels: Array, alpha: bool) -> list[Array]:
+def _true_color_planes(pixels: Array, matrix: Matrix, alpha: bool) -> list[Array]:
     chroma = np.empty((2, len(pixels) // 2, pixels.shape[1] // 2), np.uint8)
     for rows in strips(chroma.shape):
         upper, lower = pixels[0::2][rows], pixels[1::2][rows]
         red_blue, green = (upper & EVEN_BYTES) + (lower & EVEN_BYTES), (upper & 0xFF00) + (lower & 0xFF00)
         red_blue, green = red_blue[:, 0::2] + red_blue[:, 1::2], (green[:, 0::2] + green[:, 1::2]) >> 8
-        chroma[:, rows] = [_weighed(red_blue & 0xFFFF, green, red_blue >> 16, plane, samples=4) for plane in (U, V)]
-    return [plane_of(pixels, Y), *chroma, *([(pixels >> 24).astype(np.uint8)] if alpha else [])]
+        red, blue = red_blue & 0xFFFF, red_blue >> 16
+        chroma[:, rows] = [_weighed(red, green, blue, plane, samples=4) for plane in (matrix.u, matrix.v)]
+    return [plane_of(pixels, matrix.y), *chroma, *([(pixels >> 24).astype(np.uint8)] if alpha else [])]
 
 
 @lru_cache(maxsize=4)
-def _pair_tables(palette: bytes) -> tuple[Array, ...]:
+def _pair_tables(palette: bytes, matrix: Matrix) -> tuple[Array, ...]:
     """Luma, summed chroma and alpha for two neighbouring indices read as one number, which halves the lookups."""
     colors = np.frombuffer(palette, PACKED)
     padded = np.pad(colors, (0, 256 - len(colors)))
-    y, u, v = (plane_of(padded, plane)[0].astype("<u4") for plane in (Y, U, V))
+    y, u, v = (plane_of(padded, plane)[0].astype("<u4") for plane in matrix)
     chroma = u | v << 16
     luma, alpha = ((plane[: len(colors), None] << 8 | plane).astype("<u2").ravel() for plane in (y, padded >> 24))
     return luma, (chroma[: len(colors), None] + chroma).ravel(), alpha
 
 
-def _palette_planes(pixels: Array, palette: Array, alpha: bool) -> list[Array]:
-    luma, chroma, alphas = _pair_tables(palette.tobytes())
+def _palette_planes(pixels: Array, palette: Array, matrix: Matrix, alpha: bool) -> list[Array]:
+    luma, chroma, alphas = _pair_tables(palette.tobytes(), matrix)
     pairs = np.ascontiguousarray(pixels).view("<u2")
     sums = look_up(chroma, pairs)
     means = (sums[0::2] + sums[1::2] + 0x00020002) >> 2
@@ -62,7 +81,7 @@ def _palette_planes(pixels: Array, palette: Array, alpha: bool) -> list[Array]:
     return planes + ([look_up(alphas, pairs).view(np.uint8)] if alpha else [])
 
 
-def yuv420(frame: Frame, alpha: bool = False) -> Array:
+def yuv420(frame: Frame, matrix: Matrix, alpha: bool = False) -> Array:
     """The planes Y, U, V and perhaps A, one after another."""
     box, (width, height) = frame.box.aligned(2), frame.size
     pixels = frame.over(box)
@@ -71,11 +90,9 @@ def yuv420(frame: Frame, alpha: bool = False) -> Array:
         pixels = np.pad(pixels[: shape[0], : shape[1]], [(0, side % 2) for side in shape], mode="edge")
 
     def planes(pixels: Array) -> list[Array]:
-        return (
-            _true_color_planes(pixels, alpha)
-            if frame.palette is None
-            else _palette_planes(pixels, frame.palette, alpha)
-        )
+        if frame.palette is None:
+            return _true_color_planes(pixels, matrix, alpha)
+        return _palette_planes(pixels, frame.palette, matrix, alpha)
 
     halves = -(-height // 2), -(-width // 2)
     shapes = [(height, width), halves, halves, (height, width)][: 3 + alpha]
