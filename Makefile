@@ -1,8 +1,13 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
 PYTHON ?= python3
 BIN := .venv/bin
+endif
 READY := .venv/ready
 
-.PHONY: demo test test-browser test-install lint bench docs
+.PHONY: demo test test-browser test-install test-newest test-lowest lint bench docs
 
 demo: $(READY)
 	$(BIN)/metaballs render --frames 300 out.gif
@@ -13,11 +18,18 @@ test: $(READY)
 
 # Needs Chromium on PATH, or CHROMIUM set to a Chrome-like browser.
 test-browser: $(READY)
-	$(BIN)/pip install -q -e '.[browser]'
+	$(BIN)/pip install -q -e ".[browser]"
 	$(BIN)/pytest -q -m browser
 
 test-install: $(READY)
 	$(BIN)/pytest -q -m install
+
+# Some of the tests, with warnings as errors, each in an environment of its own.
+test-newest:
+	$(PYTHON) .ci/versions.py newest
+
+test-lowest:
+	$(PYTHON) .ci/versions.py lowest
 
 lint: $(READY)
 	$(BIN)/ruff check
@@ -34,6 +46,6 @@ docs: $(READY)
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -e '.[dev]'
+	$(BIN)/pip install -q -e ".[dev]"
 	$(BIN)/python -m compileall -q metaballs_cli
-	touch $@
+	$(BIN)/python -c "open('$@', 'w').close()"

@@ -4,10 +4,12 @@ It is built on `SimpleQueue`, whose waits a Ctrl-C can interrupt at any point. T
 left held by one, and cost more for each of a clip's many small tasks.
 """
 
+import math
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
+from pathlib import Path, PurePosixPath
 from queue import SimpleQueue
 from threading import Thread
 from typing import Generic, TypeVar
@@ -15,10 +17,35 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 MOST_DEFAULT_JOBS = 8
+OWN_CGROUPS, CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+
+
+def _words_in(file: Path) -> list[str]:
+    try:
+        return os.fsdecode(file.read_bytes()).split()
+    except OSError:
+        return []
+
+
+def _quota_words() -> Iterator[list[str]]:
+    """The CPU quota and period of each Linux control group that holds this process, and of the groups above it."""
+    for line in _words_in(OWN_CGROUPS):
+        controllers, _, path = line.partition(":")[2].partition(":")
+        own = PurePosixPath(path.lstrip("/"))
+        for group in (own, *own.parents):
+            if not controllers:  # version 2
+                yield _words_in(CGROUP_ROOT / group / "cpu.max")
+            elif "cpu" in controllers.split(","):
+                folder = CGROUP_ROOT / "cpu" / group
+                yield _words_in(folder / "cpu.cfs_quota_us") + _words_in(folder / "cpu.cfs_period_us")
 
 
 def default_jobs() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for words in _quota_words():
+        if len(words) == 2 and words[0].isdigit():  # no quota reads "max" or "-1"
+            quota, period = map(int, words)
+            cores = min(cores, math.ceil(quota / period))
     return min(cores, MOST_DEFAULT_JOBS)
 
 

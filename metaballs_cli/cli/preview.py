@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 import time
+from typing import TextIO
 
 import blessed
 import click
@@ -15,6 +16,7 @@ from metaballs_cli.errors import InputError
 from metaballs_cli.renderer import on_checks
 
 REFRESH = 1 / 30
+KEYBOARD = "CONIN$" if sys.platform == "win32" else "/dev/tty"
 NUDGES = {
     "KEY_UP": ("threshold", 1),
     "KEY_DOWN": ("threshold", -1),
@@ -93,15 +95,24 @@ class Player:
             last = now
 
 
+def _is_screen(stream: TextIO) -> bool:
+    """On Windows `isatty` is true of NUL too, but only a real terminal has a size."""
+    try:
+        os.get_terminal_size(stream.fileno())
+    except OSError:
+        return False
+    return True
+
+
 def play(recipe: Recipe) -> None:
     tuning = Tuning(recipe)
     # With stdout redirected the picture goes to stderr, so that $(metaballs preview) captures the command.
-    screen = next((stream for stream in (sys.stdout, sys.stderr) if stream.isatty()), None)
+    screen = next((stream for stream in (sys.stdout, sys.stderr) if _is_screen(stream)), None)
     if not screen:
         raise InputError("preview needs a terminal; `metaballs sheet` draws a picture to a file")
     if not sys.stdin.isatty():  # the scene was piped in, and the keys are still on the terminal
         with contextlib.suppress(OSError):
-            os.dup2(os.open("/dev/tty", os.O_RDONLY), 0)
+            os.dup2(os.open(KEYBOARD, os.O_RDWR), 0)
     terminal = blessed.Terminal(stream=screen)
     if not terminal.does_styling:
         raise InputError("preview needs a terminal with colours; check TERM and NO_COLOR")

@@ -1,9 +1,9 @@
 """The scene that a preview shows: the user's flags, what the keys changed, and the scene file as last saved."""
 
 import os
-import shlex
 
 from metaballs_cli.cli.options import Recipe, flag_name
+from metaballs_cli.cli.quoting import command_line
 from metaballs_cli.errors import MetaballsError
 from metaballs_cli.renderer import Renderer, shrunk
 from metaballs_cli.scene import limits
@@ -89,4 +89,4 @@ class Tuning:
                 words += [flag_name(key), str(value)]
         scene = self.scene
         soft = alphas(scene) - {0, 255} or (scene.glow and 0 in alphas(scene))
-        return shlex.join([*words, "out.webp" if scene.quality or (soft and not scene.matte) else "out.gif"])
+        return command_line([*words, "out.webp" if scene.quality or (soft and not scene.matte) else "out.gif"])
