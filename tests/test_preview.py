@@ -65,6 +65,12 @@ class Session:
             [[[*bytes.fromhex(getattr(cell, half))] for cell in row] for row in cells for half in ("fg", "bg")]
         )
 
+    def close(self):
+        self.process.kill()
+        self.process.communicate()
+        os.close(self.reader)
+        os.close(self.terminal)
+
     def finish(self):
         self.until(lambda: self.process.poll() is not None)
         self.until(lambda: b"\x1b[?1049l" in self.raw)
@@ -77,7 +83,7 @@ def preview():
     sessions = []
     yield lambda *arguments: sessions.append(Session(*arguments)) or sessions[-1]
     for session in sessions:
-        session.process.kill()
+        session.close()
 
 
 def test_keys_tune_the_picture_and_the_command_renders_it(preview):
