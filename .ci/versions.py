@@ -16,7 +16,15 @@ ROOT = Path(__file__).resolve().parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 OLDEST_MINOR = int(PROJECT["requires-python"].removeprefix(">=3."))
 # Between them these use every library, format and style, and start few processes.
-TESTS = ["tests/test_platforms.py", "tests/test_images.py", "tests/test_looks.py", "tests/test_preview.py"]
+TESTS = [
+    "tests/test_platforms.py",
+    "tests/test_images.py",
+    "tests/test_looks.py",
+    "tests/test_preview.py::test_keys_tune_the_picture_and_the_command_renders_it",
+    "tests/test_video.py::test_colours_are_true_and_tagged",
+    "tests/test_video.py::test_alpha_survives_with_no_dark_fringe",
+    "tests/test_video.py::test_nut_holds_the_exact_pixels",
+]
 
 
 def installed_pythons():
