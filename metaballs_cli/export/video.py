@@ -76,7 +76,8 @@ def codec_arguments(encoding: Encoding) -> list[str]:
     encoder, pixels, options = _encoder(encoding)
     filters = []
     if encoding.from_rgb:  # straight from a palette, ffmpeg 7 would use BT.601 whatever it is told
-        filters += ["format=rgba|rgb0", "scale=out_color_matrix=bt709:out_range=tv", f"format={pixels}"]
+        filters.append("format=rgba" if encoding.alpha else "format=rgb0")
+        filters += ["scale=out_color_matrix=bt709:out_range=tv", f"format={pixels}"]
     # ffmpeg 9 takes the tags from the frames, and older ones from the flags.
     filters.append(f"setparams=colorspace=bt709:color_primaries=bt709:color_trc={TRANSFERS[encoding.format]}:range=tv")
     if encoding.format != "mov":  # ProRes has only keyframes, and full chroma
