@@ -166,6 +166,12 @@ def test_nut_keeps_time_through_a_pipe_and_across_plays():
     assert [int(time) for time in re.findall(rb"^0, +(\d+),", read.stdout, re.MULTILINE)] == list(range(24))
 
 
+@pytest.mark.parametrize("frames", [1, 2, 12, 1500])
+def test_ffmpeg_opens_a_nut_file_without_complaint(frames):
+    render(small(size="16", frames=frames), "out.nut")
+    assert not ffmpeg("-v", "warning", "-i", "out.nut", "-f", "null", "-").stderr
+
+
 def test_a_nut_file_can_be_sought():
     source = written("out.nut", fps=10)
     data = ffmpeg("-ss", "0.7", "-i", "out.nut", "-f", "rawvideo", "-").stdout

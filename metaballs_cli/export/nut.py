@@ -1,19 +1,21 @@
 """NUT, the plainest container that ffmpeg and mpv read from a pipe. It holds RGB, so no reader has to guess a matrix.
 
-Every frame is a keyframe behind a syncpoint of its own, and there is no index, so the stream need never end.
+Every frame is a keyframe behind a syncpoint of its own, so a player can start at once, and the stream need never end.
 """
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import count
+from itertools import count, islice, pairwise
 
 SIGNATURE = b"nut/multimedia container\0"
 MAIN_HEADER = bytes.fromhex("4e4d7a561f5f04ad")
 STREAM_HEADER = bytes.fromhex("4e5311405bf2f9db")
 INFO = bytes.fromhex("4e49ab68b596ba78")
 SYNCPOINT = bytes.fromhex("4e4be4adeeca4569")
+INDEX = bytes.fromhex("4e58dd672f23e64e")
 VERSION = 3
 MAX_DISTANCE = 65_536  # bytes between syncpoints, which a single frame may exceed
+LONG_PACKET = 4096  # beyond this, a packet's length has a checksum too
 CRC_POLYNOMIAL = 0x1_04C1_1DB7
 
 # A frame's first byte picks a row from a table of flags in the main header. We use one row.
@@ -49,7 +51,9 @@ def _with_checksum(data: bytes) -> bytes:
 
 
 def _packet(start_code: bytes, body: bytes) -> bytes:
-    return start_code + _fields(_with_checksum(body))
+    body = _with_checksum(body)
+    header = start_code + _number(len(body))
+    return (_with_checksum(header) if len(body) > LONG_PACKET else header) + body
 
 
 def _frame_codes(flags: int, rows: int) -> bytes:
@@ -83,13 +87,36 @@ def _frame_rate(fps: Fraction) -> bytes:
     return _packet(INFO, _fields(first_stream, *no_chapter, entries, b"r_frame_rate", TEXT_VALUE, rate))
 
 
-def frame_heads(size: tuple[int, int], fps: Fraction, channels: int) -> Iterator[bytes]:
-    """What goes before each frame's pixels, without end."""
-    frame_bytes = size[0] * size[1] * channels
-    frame_header = _with_checksum(bytes([FRAME_CODE]) + _number(frame_bytes))
-    opening = SIGNATURE + _main_header(fps) + _stream_header(size, channels) + _frame_rate(fps)
-    since_syncpoint = 0
-    for time in count():
-        head = _packet(SYNCPOINT, _fields(time, since_syncpoint // 16)) + frame_header
-        yield head if time else opening + head
-        since_syncpoint = len(head) + frame_bytes
+class Stream:
+    """All of a stream but its pixels."""
+
+    def __init__(self, size: tuple[int, int], fps: Fraction, channels: int) -> None:
+        self._frame_bytes = size[0] * size[1] * channels
+        self._opening = SIGNATURE + _main_header(fps) + _stream_header(size, channels) + _frame_rate(fps)
+
+    def _syncpoints(self) -> Iterator[tuple[int, bytes]]:
+        """Each one's place in the stream, and its bytes with those of the frame's header."""
+        frame_header = _with_checksum(bytes([FRAME_CODE]) + _number(self._frame_bytes))
+        place, since_last = len(self._opening), 0
+        for time in count():
+            head = _packet(SYNCPOINT, _fields(time, since_last // 16)) + frame_header
+            yield place, head
+            since_last = len(head) + self._frame_bytes
+            place += since_last
+
+    def heads(self) -> Iterator[bytes]:
+        """What goes before each frame, without end."""
+        for time, (_, head) in enumerate(self._syncpoints()):
+            yield head if time else self._opening + head
+
+    def index(self, frames: int) -> bytes:
+        """What goes after the last frame. Without it, ffmpeg complains as it searches a file for its length."""
+        places = [place // 16 for place, _ in islice(self._syncpoints(), frames)]
+        body = _fields(frames - 1, frames, *(after - before for before, after in pairwise([0, *places])))
+        # No keyframe comes before the first syncpoint, and one before each other, a tick later than the last.
+        none_then_one, one, tick = 0b101, 0b001, 1
+        body += _fields(none_then_one)
+        if frames > 1:
+            body += _fields(tick) + _fields(one, tick) * (frames - 2)
+        length = len(_packet(INDEX, body + bytes(8)))  # its last eight bytes lead a reader back to its start
+        return _packet(INDEX, body + length.to_bytes(8, "big"))

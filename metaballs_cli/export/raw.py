@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from itertools import chain, count, repeat
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,11 @@ from metaballs_cli.export.job import Job
 from metaballs_cli.export.yuv import BT601, GREY, plane_of, yuv420
 from metaballs_cli.shading.frame import PACKED, Frame
 
-Layout = tuple[Callable[[Frame], Array], Iterator[bytes]]  # how to get a frame's bytes, and what goes before each
+
+class Layout(NamedTuple):
+    pixels: Callable[[Frame], Array]
+    heads: Iterator[bytes]  # what goes before each frame
+    ending: Callable[[int], bytes] = lambda frames: b""
 
 
 def _grey(frame: Frame) -> Array:
@@ -27,16 +32,17 @@ def _y4m(clip: Clip) -> Layout:
     shape = "W{} H{} F{}:{}".format(*clip.size, *clip.fps.as_integer_ratio())
     header = f"YUV4MPEG2 {shape} Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n".encode()
     marker = b"FRAME\n"
-    return lambda frame: yuv420(frame, BT601), chain([header + marker], repeat(marker))
+    return Layout(lambda frame: yuv420(frame, BT601), chain([header + marker], repeat(marker)))
 
 
 def _nut(clip: Clip) -> Layout:
     channels = 4 if clip.renderer.transparent else 3
-    return lambda frame: frame.channels(channels), nut.frame_heads(clip.size, clip.fps, channels)
+    stream = nut.Stream(clip.size, clip.fps, channels)
+    return Layout(lambda frame: frame.channels(channels), stream.heads(), stream.index)
 
 
 def _bare(convert: Callable[[Frame], Array]) -> Callable[[Clip], Layout]:
-    return lambda clip: (convert, repeat(b""))
+    return lambda clip: Layout(convert, repeat(b""))
 
 
 LAYOUTS: dict[str, Callable[[Clip], Layout]] = {
@@ -50,16 +56,17 @@ LAYOUTS: dict[str, Callable[[Clip], Layout]] = {
 
 def _pieces(job: Job) -> Iterator[bytes | memoryview]:
     clip = job.clip
-    convert, heads = LAYOUTS[job.format.name](clip)
+    layout = LAYOUTS[job.format.name](clip)
     numbers = (number for _ in (range(job.plays) if job.plays else count()) for number in clip.numbers())
     due, interval = 0.0, float(1 / clip.fps)
-    for data in clip.map(lambda shot: convert(shot.frame), numbers=numbers):
+    for data in clip.map(lambda shot: layout.pixels(shot.frame), numbers=numbers):
         if job.realtime:
             now = time.monotonic()
             due = due + interval if due > now - 0.25 else now  # after a stall, carry on rather than rush
             time.sleep(max(0, due - now))
-        yield next(heads)
+        yield next(layout.heads)
         yield data.data
+    yield layout.ending(clip.count * job.plays)
 
 
 def write(job: Job) -> None:
