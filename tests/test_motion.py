@@ -3,10 +3,13 @@
 import numpy as np
 import pytest
 from helpers import inked, pixels, scene_of, small, still
+from PIL import Image, ImageDraw
 
 from metaballs_cli import InputError, load_scene
 from metaballs_cli.engine.cast import Cast
+from metaballs_cli.renderer import shrunk
 from metaballs_cli.scene.catalog import MOTIONS
+from metaballs_cli.scene.dump import to_toml
 
 
 def moving(motion, **settings):
@@ -134,3 +137,61 @@ def test_a_spline_passes_through_its_points_without_corners():
 def test_generated_balls_share_a_table_each_from_its_own_start():
     points = [[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.1, 0.9]]
     assert np.allclose(route(load_scene(size=100, balls=4, path=points), 1)[0], points)
+
+
+def expanded(scene):
+    return scene_of(to_toml(Cast(scene).written_out()))
+
+
+@pytest.mark.parametrize("artwork", [{"text": "HELLO"}, {"shape": "ring.png"}], ids=str)
+def test_balls_gather_to_the_same_places_at_every_size(artwork):
+    ring = Image.new("L", (300, 200))
+    ImageDraw.Draw(ring).ellipse((10, 10, 290, 190), outline=255, width=30)
+    ring.save("ring.png")
+    scenes = [load_scene(size=size, motion="gather", **artwork) for size in ("360p", "854x480", "720p", "1080p")]
+    scenes.append(shrunk(scenes[-1], (50, 50)))
+    targets = [[ball.path.target for ball in Cast(scene).balls] for scene in scenes]
+    assert targets[1:] == targets[:1] * 4
+
+
+ZIGZAG = [[0.1, 0.2], [0.3, 0.8], [0.6, 0.3], [0.9, 0.7]]
+
+
+@pytest.mark.parametrize("spline", [False, True])
+def test_without_loop_a_table_passes_each_point_and_ends_on_the_last(spline):
+    scene = scene_of(f"[[ball]]\npath.points = {ZIGZAG}", size=100, frames=31, loop=False, spline=spline)
+    positions = route(scene, 31)[:, 0]
+    assert np.allclose(positions[::10], ZIGZAG)
+    assert (np.diff(positions[:, 0]) > 0).all()  # it never turns back towards the first point
+
+
+@pytest.mark.parametrize("speed", [1, 2])
+@pytest.mark.parametrize("spline", [False, True])
+def test_without_loop_balls_that_share_a_table_all_end_on_its_last_point(speed, spline):
+    scene = load_scene(size=48, frames=20, balls=3, path=ZIGZAG, loop=False, speed=speed, spline=spline)
+    positions = route(scene, 20)
+    assert np.allclose(positions[0], ZIGZAG[:3])
+    assert np.allclose(positions[-1], ZIGZAG[-1])
+    assert np.array_equal(pixels(expanded(scene)), pixels(scene))
+
+
+def test_without_loop_a_table_with_its_own_step_still_wraps():
+    scene = scene_of(f"[[ball]]\npath = {{ points = {ZIGZAG}, step = 1 }}", size=100, frames=6, loop=False)
+    assert np.allclose(route(scene, 6)[:, 0], ZIGZAG + ZIGZAG[:2])
+
+
+def test_a_swept_radius_grows_from_small_balls():
+    scene = load_scene(size="320x180", duration=1, fps=60, radius="0..1.2", background="black")
+    covered = inked(pixels(scene)).mean(axis=(1, 2))
+    assert covered[3] > 0  # the radius is 5 px by then
+    assert (np.diff(covered[3:12]) > 0).all()
+    assert np.abs(np.diff(covered)).max() < 0.12  # the radius itself makes the area grow by up to 0.1 a frame
+    assert covered.max() < 0.65
+
+
+@pytest.mark.parametrize("settings", [{}, {"loop": False}, {"motion": "gather", "text": "HI"}], ids=str)
+def test_a_swept_radius_expands_to_the_same_pixels(settings):
+    scene = scene_of(
+        "[[ball]]\nradius = 0.1\n[[ball]]\nstrength = 50", size=48, frames=12, balls=5, radius="0..1.2", **settings
+    )
+    assert np.array_equal(pixels(expanded(scene)), pixels(scene))

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from metaballs_cli.engine.motions import Troupe, paths_for
 from metaballs_cli.engine.paths import Routes
 from metaballs_cli.engine.shape import Shape
 from metaballs_cli.engine.stage import Stage
-from metaballs_cli.engine.strength import Sample, automatic_strength
+from metaballs_cli.engine.strength import Sample, SweptStrength, automatic_strength
 from metaballs_cli.scene import limits
 from metaballs_cli.scene.brushes import Brush
 from metaballs_cli.scene.model import DEFAULT_BALLS, Ball, Scene
@@ -35,6 +35,7 @@ class Build(NamedTuple):
     stretch: float
     angle: Sweep
     melts: bool
+    swept: SweptStrength | None = None  # takes the place of `strength`, which then holds its weakest value
 
     @property
     def is_fixed(self) -> bool:
@@ -47,7 +48,8 @@ class Build(NamedTuple):
         """Its body and strength at one frame."""
         moment = scene.moment(frame)
         radius = moment.value(self.radius) * shorter_side
-        return self.body(radius, moment.value(self.angle)), moment.value(self.strength)
+        strength = self.swept.at(moment) if self.swept else moment.value(self.strength)
+        return self.body(radius, moment.value(self.angle)), strength
 
     def reach(self) -> tuple[float, float]:
         if len(self.angle) == 1:
@@ -105,11 +107,36 @@ class Cast:
             members.setdefault(_build(ball, scene, radius), []).append(index)
         self.groups = [(build, np.array(indices)) for build, indices in members.items()]
         self.routes = Routes(scene, [ball.path for ball in self.balls], self._reaches(stage) / scene.sides)
-        if not all(build.strength for build in members):
-            samples = [Sample(b.body(middle(b.radius), b.angle[0]), at, not b.strength) for b, at in self.groups]
-            strength = (automatic_strength(scene, self.routes, samples),)
-            self.groups = [(build._replace(strength=build.strength or strength), at) for build, at in self.groups]
         self.gathers = any(build.melts for build in members)
+        self._swept = self._swept_strength()
+        if not all(build.strength for build in members):
+            self._settle_strengths()
+
+    def _probe(self, radius_of: Callable[[Sweep], float], *, gathering: bool) -> float:
+        samples = [
+            Sample(build.body(radius_of(build.radius), build.angle[0]), members, not build.strength)
+            for build, members in self.groups
+        ]
+        return automatic_strength(self.scene, self.routes, samples, gathering=gathering)
+
+    def _swept_strength(self) -> SweptStrength | None:
+        radii = [build.radius for build, members in self.groups if not build.strength for _ in members]
+        if all(len(radius) == 1 for radius in radii):
+            return None
+        return SweptStrength(
+            radii, lambda moment: self._probe(moment.value, gathering=self.gathers), loop=self.scene.loop
+        )
+
+    def _settle_strengths(self) -> None:
+        """An automatic strength follows a radius that sweeps, and is steady for one that does not."""
+        steady = self._probe(middle, gathering=self.gathers if self._swept else self.scene.motion == "gather")
+        for index, (build, members) in enumerate(self.groups):
+            if build.strength:
+                continue
+            if self._swept and len(build.radius) > 1:
+                self.groups[index] = build._replace(strength=(self._swept.weakest,), swept=self._swept), members
+            else:
+                self.groups[index] = build._replace(strength=(steady,)), members
 
     def _reaches(self, stage: Stage) -> np.ndarray:
         reaches = np.zeros((len(self.balls), 2))
@@ -125,16 +152,17 @@ class Cast:
         return reaches
 
     def written_out(self) -> Scene:
-        """The same scene with every ball as a [[ball]]."""
+        """The same scene with every ball as a [[ball]]. A strength that follows a radius stays automatic."""
         balls = list(self.balls)
         for build, members in self.groups:
             long, turns = build.form != "circle", build.angle != (0,)
             for index in members:
+                given = balls[index].strength or self.scene.strength
                 balls[index] = replace(
                     balls[index],
                     brush=build.brush,
                     radius=build.radius,
-                    strength=build.strength,
+                    strength=given if self._swept else build.strength,
                     form=build.form if long else None,
                     stretch=build.stretch if long else None,
                     angle=build.angle if turns else None,

@@ -150,9 +150,25 @@ def _along(table: Table, troupe: Troupe) -> Iterator[Table]:
         yield replace(table, start=table.start + index * length / len(troupe.radii), step=step * scene.speed)
 
 
+def _to_the_end(table: Table, troupe: Troupe) -> Iterator[Table]:
+    """The balls start spread along the table. Their first lap ends on its last point, and so does each further one."""
+    length, scene = len(table.points), troupe.scene
+    last = length - 1
+    first = min(table.start % length, last)
+    for index in range(len(troupe.radii)):
+        start = first + index * (last - first) / len(troupe.radii)
+        if scene.speed == 1:
+            yield replace(table, start=start)
+        else:
+            entries = (last - start) * min(scene.speed, 1) + length * max(scene.speed - 1, 0)
+            yield replace(table, start=start, step=entries / max(scene.frames - 1, 1))
+
+
 def paths_for(troupe: Troupe) -> list[Path]:
     """A path for each radius, and then those of any balls that the motion adds."""
     scene = troupe.scene
+    if scene.path and scene.path.step is None and not scene.loop:
+        return list(_to_the_end(scene.path, troupe))
     if scene.path:
         return list(_along(scene.path, troupe))
     return [*globals()[scene.motion](troupe), *(lava_pool(troupe) if scene.motion == "lava" else ())]

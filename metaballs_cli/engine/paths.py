@@ -13,6 +13,7 @@ from metaballs_cli.scene.model import Scene
 # From frame numbers, shaped (frames, 1, 1), to shares of the stage, shaped (frames, balls, 2).
 Track = Callable[[Array], Array]
 GOLDEN = (5**0.5 - 1) / 2
+RUN_OUT = 16  # entries added at each end of an open table; a spline feels a point that far away by less than 1e-9
 
 
 def _column(paths: Sequence[kinds.Path], key: str) -> Array:
@@ -52,25 +53,41 @@ def _spline_controls(points: Array) -> Array:
     return np.fft.irfft(np.fft.rfft(points, axis=0) / response[:, None], len(points), axis=0)
 
 
+def _entries(path: kinds.Table, *, curved: bool, open_ended: bool) -> Array:
+    points = np.array(path.points, float)
+    if open_ended:  # carried straight on past both ends, so that a spline does not bend round to close
+        points = np.pad(points, ((RUN_OUT, RUN_OUT), (0, 0)), mode="reflect", reflect_type="odd")
+    return _spline_controls(points) if curved else points
+
+
 def table(paths: Sequence[kinds.Table], scene: Scene) -> Track:
+    """Tables wrap around, but without `loop` or a `step` of its own, one runs from its start to its last point."""
     curved = [scene.spline if path.spline is None else path.spline for path in paths]
-    offsets: dict[tuple[int, bool], int] = {}  # balls that share a table share its array
-    arrays, total = [], 0
-    for path, curve in zip(paths, curved, strict=True):
-        if offsets.setdefault((id(path.points), curve), total) == total:
-            arrays.append(_spline_controls(np.array(path.points)) if curve else np.array(path.points))
-            total += len(path.points)
+    open_ended = [path.step is None and not scene.loop for path in paths]
+    spans: dict[tuple[int, bool, bool], tuple[int, int]] = {}  # balls that share a table share its array
+    arrays, ball_spans, total = [], [], 0
+    for path, curve, is_open in zip(paths, curved, open_ended, strict=True):
+        key = id(path.points), curve, is_open
+        if key not in spans:
+            arrays.append(_entries(path, curved=curve, open_ended=is_open))
+            spans[key] = total, len(arrays[-1])
+            total += len(arrays[-1])
+        ball_spans.append(spans[key])
     points, start = np.concatenate(arrays), _column(paths, "start")
-    first = np.array([[offsets[id(path.points), curve]] for path, curve in zip(paths, curved, strict=True)])
-    count = np.array([[len(path.points)] for path in paths])
+    first, count = np.hsplit(np.array(ball_spans), 2)
+    length = np.array([[len(path.points)] for path in paths])
     step = np.array([[len(path.points) / scene.frames if path.step is None else path.step] for path in paths])
-    on_curve = np.array(curved)[:, None]
+    on_curve, on_open = np.array(curved)[:, None], np.array(open_ended)[:, None]
+    open_start = np.minimum(start % length, length - 1)
 
     def entry(index: Array) -> Array:
         return np.asarray(points[(first + index % count)[..., 0]])
 
     def track(frames: Array) -> Array:
         position = (start + frames * step) % count
+        if on_open.any():
+            progress = np.clip(frames / (scene.frames - 1), 0, 1) if scene.frames > 1 else 1
+            position = np.where(on_open, RUN_OUT + open_start + (length - 1 - open_start) * progress, position)
         whole, part = np.divmod(position, 1)
         here = entry(whole.astype(np.int64))
         straight = here + (entry(whole.astype(np.int64) + 1) - here) * part

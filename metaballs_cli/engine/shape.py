@@ -1,10 +1,11 @@
 """Text or a logo as a height map whose contour, at the lowest threshold, is its true outline."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from metaballs_cli.arrays import Array, Box, resized, smoothstep
+from metaballs_cli.arrays import Array, Box, Size, resized, smoothstep
 from metaballs_cli.engine.stage import Stage
 from metaballs_cli.scene.bands import bands_of
 from metaballs_cli.scene.model import Scene
@@ -14,6 +15,9 @@ from metaballs_cli.scene.tables import Point
 DEFAULT_PLACE = (0.12, 0.2, 0.76, 0.6)  # of the stage
 PULL = 0.085  # how far the field reaches beyond the outline, in shorter sides
 WORKING_SIDES = (360, 900)  # distances are smooth, so they are found at a moderate size and resampled
+LONGEST_WORKING_SIDE = 4096
+LAYOUT_SIDE = 360  # balls find their places on a grid with this shorter side, whatever the picture's size
+LAYOUT_STEP = 4  # its sides are multiples of this, so that 854x480 is laid out as 16:9 is
 PEAK = 250
 
 
@@ -51,46 +55,72 @@ def _signed_distance(coverage: Array, reach: int) -> Array:
     return np.asarray(exact + (smooth - exact) * smoothstep(0.5, 6, distance))
 
 
+class Outline(NamedTuple):
+    """The signed distance to the artwork, over a part of some grid."""
+
+    distance: Array
+    corner: Array  # of that part, in the grid's pixels
+    reach: int  # the largest distance that is measured
+
+
+def _outline(mask: Array, scene: Scene, grid: Array) -> Outline:
+    """The mask in its place, in a picture whose size is `grid`."""
+    place = np.reshape(scene.place or DEFAULT_PLACE, (2, 2))
+    if not scene.place:
+        corner, size = np.reshape(Stage.of(scene).region, (2, 2))
+        place = np.array([corner + size * place[0], size * place[1]])
+    fitted = np.array(mask.shape[::-1]) * min(place[1] * grid / mask.shape[::-1])
+    width, height = (max(1, round(side)) for side in fitted)
+    reach = max(2, round(PULL * min(grid)))
+    padding = reach + 2
+    corner = (place[0] + place[1] / 2) * grid - np.array([width, height]) / 2 - padding
+    return Outline(_signed_distance(np.pad(resized(mask, (width, height)), padding), reach), corner, reach)
+
+
+def _working_scale(size: Size) -> float:
+    shorter = min(max(min(size), WORKING_SIDES[0]), WORKING_SIDES[1])
+    return min(shorter / min(size), LONGEST_WORKING_SIDE / max(size))
+
+
+def _layout_grid(scene: Scene) -> Array:
+    """A size that depends only on the picture's shape."""
+    grid = np.array(scene.sides) * min(LAYOUT_SIDE, LONGEST_WORKING_SIDE / max(scene.sides))
+    return np.asarray(np.maximum(np.rint(grid / LAYOUT_STEP), 1) * LAYOUT_STEP)
+
+
 class Shape:
     def __init__(self, scene: Scene) -> None:
         from metaballs_cli.scene.artwork import artwork_mask
 
-        mask, self._scene = artwork_mask(scene), scene
-        corner, size = np.reshape(Stage.of(scene).region, (2, 2))
-        place = np.reshape(scene.place or DEFAULT_PLACE, (2, 2))
-        if not scene.place:
-            place = np.array([corner + size * place[0], size * place[1]])
-        self._scale = min(max(min(scene.size), WORKING_SIDES[0]), WORKING_SIDES[1]) / min(scene.size)
-        self._scale = min(self._scale, 4096 / max(scene.size))
-        self._canvas = np.array(scene.size) * self._scale
-        fitted = np.array(mask.shape[::-1]) * min(place[1] * self._canvas / mask.shape[::-1])
-        width, height = (max(1, round(side)) for side in fitted)
-        self._reach = max(2, round(PULL * min(self._canvas)))
-        padding = self._reach + 2
-        self._corner = (place[0] + place[1] / 2) * self._canvas - np.array([width, height]) / 2 - padding
-        self._distance = _signed_distance(np.pad(resized(mask, (width, height)), padding), self._reach)
+        self._mask, self._scene = artwork_mask(scene), scene
+        self._scale = _working_scale(scene.size)
+        self._grid = np.array(scene.size) * self._scale
+        self._outline = _outline(self._mask, scene, self._grid)
 
     def targets(self, count: int) -> list[Point]:
         """Points spread along the middles of the strokes, as shares of the stage."""
-        depth = self._distance.T
+        grid = _layout_grid(self._scene)
+        outline = self._outline if np.array_equal(grid, self._grid) else _outline(self._mask, self._scene, grid)
+        depth = outline.distance.T
         spots = np.argwhere(depth >= min(depth.max() * 0.4, depth.max()))
         chosen = spots[((np.arange(count) + 0.5) / count * len(spots)).astype(int)]
         corner, size = np.reshape(Stage.of(self._scene).region, (2, 2))
-        return [(x, y) for x, y in (((chosen + 0.5 + self._corner) / self._canvas - corner) / size).round(4).tolist()]
+        return [(x, y) for x, y in (((chosen + 0.5 + outline.corner) / grid - corner) / size).round(4).tolist()]
 
     def levels(self, scale: float) -> tuple[Box, Array]:
         """Its heights in levels, on a grid with `scale` pixels to each of the picture's."""
         zoom = scale / self._scale
-        rows, columns = self._distance.shape
-        (left, top), (right, bottom) = self._corner * zoom, (self._corner + np.array([columns, rows])) * zoom
+        measured, corner, reach = self._outline
+        rows, columns = measured.shape
+        (left, top), (right, bottom) = corner * zoom, (corner + np.array([columns, rows])) * zoom
         box = Box(math.ceil(left), math.ceil(top), math.floor(right), math.floor(bottom))
         if not box:
             return Box(), np.zeros((0, 0), np.float32)
         x0, y0, x1, y1 = ((edge - start) / zoom for edge, start in zip(box, (left, top, left, top), strict=True))
-        distance = resized(self._distance, box.size, (x0, y0, min(x1, columns), min(y1, rows)))
+        distance = resized(measured, box.size, (x0, y0, min(x1, columns), min(y1, rows)))
         edge = min(max(min(map(middle, bands_of(self._scene).levels)), 5), PEAK - 5)
-        softness = min(max(float(self._distance.max()) * 0.21, 0.5), self._reach * 0.25)
+        softness = min(max(float(measured.max()) * 0.21, 0.5), reach * 0.25)
         rising = 1 / (1 + np.exp(np.clip(-distance / softness, -50, 50)) * (PEAK / edge - 1))
         # A long, low skirt makes passing balls reach out before they touch.
-        skirt = edge * 0.5 * np.square((1 + distance / self._reach).clip(0, 1))
-        return box, np.maximum(PEAK * rising * smoothstep(-1, -0.5, distance / self._reach), skirt).astype(np.float32)
+        skirt = edge * 0.5 * np.square((1 + distance / reach).clip(0, 1))
+        return box, np.maximum(PEAK * rising * smoothstep(-1, -0.5, distance / reach), skirt).astype(np.float32)

@@ -4,6 +4,8 @@ It is found by probing the field that the balls make at strength 1, at a few poi
 """
 
 import math
+from collections import Counter
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +17,13 @@ from metaballs_cli.engine.stage import Stage
 from metaballs_cli.scene import limits
 from metaballs_cli.scene.bands import LOWEST_LEVEL
 from metaballs_cli.scene.model import Scene
+from metaballs_cli.scene.sweeps import Moment, Sweep
 
 LONE_PEAK = 182  # the level that a lone ball should reach
 MOST_COVERED = 0.42  # the share of the stage that may pass the lowest automatic threshold
 PROBES = 400_000  # heights to compute, at most about
+SIZES_PROBED = 10  # of radii that sweep
+MOMENTS_SEARCHED = 256  # for those sizes
 
 
 class Sample(NamedTuple):
@@ -36,7 +41,7 @@ def _trail(scene: Scene, taps: int) -> tuple[Array, Array]:
     return ages, shares if scene.trail == "hold" else np.full(taps, 1 / (1 - scene.kept) / taps)
 
 
-def automatic_strength(scene: Scene, routes: Routes, samples: list[Sample]) -> float:
+def automatic_strength(scene: Scene, routes: Routes, samples: list[Sample], *, gathering: bool) -> float:
     count = sum(len(sample.members) for sample in samples)
     ages, weights = _trail(scene, 2 if scene.kept <= 0.6 else 12)
     points = max(48, min(400, PROBES // (count * len(ages))))
@@ -54,7 +59,7 @@ def automatic_strength(scene: Scene, routes: Routes, samples: list[Sample]) -> f
 
     fields, peaks = [], []
     # Gathering balls are judged while they are scattered.
-    for time in np.arange(times) / times * scene.frames * (0.1 if scene.motion == "gather" else 1):
+    for time in np.arange(times) / times * scene.frames * (0.1 if gathering else 1):
         trails = (routes.over(time - ages) * sides).astype(np.float32)
         layers = np.zeros((len(ages), points))
         for body, members, automatic in samples:
@@ -70,3 +75,29 @@ def automatic_strength(scene: Scene, routes: Routes, samples: list[Sample]) -> f
     crowded = ordered[int(len(ordered) * (1 - MOST_COVERED))]
     strength = min(LONE_PEAK / max(np.concatenate(peaks).mean(), 1e-3), LOWEST_LEVEL / max(crowded, 1e-3))
     return float(f"{min(strength, limits.STRENGTH):.3g}")
+
+
+class SweptStrength:
+    """The automatic strength of balls whose radii sweep: at each moment, about what those radii would get if fixed."""
+
+    def __init__(self, radii: Iterable[Sweep], probe: Callable[[Moment], float], *, loop: bool) -> None:
+        """`radii` has each ball's sweep, and `probe` gives the strength for the radii of one moment."""
+        self._radii = Counter(radii)
+        moments = [Moment(step / MOMENTS_SEARCHED, loop) for step in range(MOMENTS_SEARCHED + 1)]
+        sizes = np.array([self._size(moment) for moment in moments])
+        # Strength changes fastest among the small sizes, so more of those are probed.
+        wanted = sizes.min() + np.ptp(sizes) * np.linspace(0, 1, SIZES_PROBED) ** 1.5
+        chosen = list(dict.fromkeys(int(np.abs(sizes - size).argmin()) for size in wanted))
+        strengths = [probe(moments[index]) for index in chosen]
+        self.weakest = min(strengths)
+        self._sizes, self._log_strengths = sizes[chosen], np.log(strengths)
+        self._latest: tuple[Moment, float] | None = None  # every build asks about the same moment in turn
+
+    def _size(self, moment: Moment) -> float:
+        """The radius of one ball with the area of them all."""
+        return math.sqrt(sum(count * moment.value(radius) ** 2 for radius, count in self._radii.items()))
+
+    def at(self, moment: Moment) -> float:
+        if self._latest is None or self._latest[0] != moment:
+            self._latest = moment, math.exp(np.interp(self._size(moment), self._sizes, self._log_strengths))
+        return self._latest[1]
