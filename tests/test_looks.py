@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import field, inked, pixels, run, scene_of, small, still
-from PIL import Image, ImageDraw, ImageFont
+from PIL import ExifTags, Image, ImageDraw, ImageFont
 
 from metaballs_cli import InputError, load_scene
 from metaballs_cli.scene import catalog
@@ -106,7 +106,60 @@ def test_mixed_colours_have_no_muddy_middle(left, right):
     )
     line = still(scene_of(toml, size="200x100", radius=0.5, strength=100, style="mix"))[50, 50:150].astype(int)
     assert np.abs(line[[0, -1]] - [parse_color(left)[:3], parse_color(right)[:3]]).max() < 14
-    assert np.ptp(line, axis=1).min() > 100 and len(colors_in(line)) > 25
+    assert line.max(axis=1).min() > 190  # a plain average of these pairs is a grey of 128
+    assert len(colors_in(line)) > 25
+
+
+def share_near(picture, colors):
+    """Of the solid pixels, those within a quarter of each channel's range of one of the colours."""
+    solid = picture[picture[..., 3] == 255][:, None, :3].astype(int)
+    apart = np.abs(solid - [parse_color(color)[:3] for color in colors]).max(axis=-1)
+    return (apart.min(axis=-1) < 64).mean()
+
+
+@pytest.mark.parametrize("balls, radius", [(13, 0.6), (3, 2), (8, 4), (100, 1)])
+def test_mixed_colours_lead_however_much_balls_overlap(balls, radius):
+    colors = ["ae00ff", "00ff95", "ffc105"]
+    scene = load_scene(size="160x90", style="mix", balls=balls, radius=radius, color=colors, background="transparent")
+    picture = still(scene)
+    assert share_near(picture, colors) > 0.5
+    assert min(share_near(picture, [color]) for color in colors) > 0  # each of them shows
+
+
+def test_orange_beside_blue_makes_no_magenta():
+    scene = load_scene(size="320x180", style="mix", text="LOGO", motion="gather", color="ff7a00,0a5cff")
+    red, green, blue = np.moveaxis(pixels(scene, range=range(60, 90)).astype(int), -1, 0)
+    assert (np.minimum(red, blue) - green).max() < 75  # magenta has 255, and a plain average of the two has 21
+
+
+def test_more_colours_than_planes_are_each_shown():
+    colors = [f"hsl({hue},100%,50%)" for hue in range(0, 360, 30)]
+    balls = "".join(f"[[ball]]\npath.center = [{(index + 0.5) / 12}, 0.5]\n" for index in range(12))
+    centers = still(scene_of(balls, size="480x40", style="mix", radius=0.5, color=colors))[20, 20::40].astype(int)
+    assert np.abs(centers - [parse_color(color)[:3] for color in colors]).max() <= 3  # rounding in Oklab
+
+
+@pytest.mark.parametrize("orientation", range(2, 9))
+@pytest.mark.parametrize("mode, suffix", [("L", "png"), ("P", "png"), ("I;16", "png"), ("RGB", "png"), ("L", "tiff")])
+def test_images_are_turned_as_their_exif_says(mode, suffix, orientation):
+    upright = np.zeros((40, 30), np.uint8)
+    upright[4:36, 4:10] = upright[4:10, 4:26] = 255
+    stored = {
+        2: upright[:, ::-1],
+        3: upright[::-1, ::-1],
+        4: upright[::-1],
+        5: upright.T,
+        6: np.rot90(upright),
+        7: upright[::-1, ::-1].T,
+        8: np.rot90(upright, -1),
+    }[orientation]
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    image = Image.fromarray(stored.astype(np.uint16) * 257) if mode == "I;16" else Image.fromarray(stored).convert(mode)
+    image.save(f"turned.{suffix}", exif=exif)
+    Image.fromarray(upright).save("upright.png")
+    for key in ("shape", "brush"):
+        assert (still(small(**{key: f"turned.{suffix}"})) == still(small(**{key: "upright.png"}))).all()
 
 
 def test_gloss_is_lit_from_the_upper_left_and_has_no_flat_top():

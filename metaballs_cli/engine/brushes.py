@@ -58,9 +58,14 @@ def square_cosine(x: Array, y: Array) -> Array:
     return np.asarray(np.cos(np.pi * _distance(x / 2**0.5, y / 2**0.5)).clip(0, 1) * _on_square(x, y))
 
 
-def _tint(x: Array, y: Array) -> Array:
-    """How strongly a ball's colour counts in the mix style."""
-    return cubic(x, y) ** 2
+def _tint(x: Array, y: Array, core: float) -> Array:
+    """How strongly a ball's colour counts in the mix style.
+
+    Beyond `core` it falls as a power of the distance, so the nearest ball leads however closely they are packed.
+    """
+    squared = x * x + y * y
+    fade = (1 - squared).clip(0, 1)
+    return _cubed(fade * fade / (1 + squared * (1 / core**2)))
 
 
 @lru_cache(maxsize=16)
@@ -112,6 +117,7 @@ class Body(NamedTuple):
     stretch: float = 1
     capsule: bool = False
     angle: float = 0  # degrees
+    core: float = 0  # if not 0, it is a tint in place of the brush, with a core of this share of the radius
 
     def extent(self) -> tuple[float, float]:
         """How far it reaches across and down."""
@@ -133,4 +139,6 @@ class Body(NamedTuple):
         if self.capsule:
             straight = 1 - 1 / self.stretch
             x = (x - x.clip(-straight, straight)) * self.stretch
+        if self.core:
+            return _tint(x, y * self.stretch, self.core)
         return height(self.brush, x, y * self.stretch)

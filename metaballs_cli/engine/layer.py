@@ -21,6 +21,7 @@ SHORT_TRAILS = Precision(np.uint16, 64, 255 << 6, 0.49)  # fine enough there, an
 LONG_TRAILS = Precision(np.int32, 4096, 255 << 12, 0.49)  # where even 16-bit rounding would pile up
 UNCLIPPED = Precision(np.int32, 2048, 4095 << 11, 0.49)
 WEIGHTS = Precision(np.float32, 1, 0, 0)
+FAINTEST_WEIGHT = 1e-14  # below the tint of any ball at its rim
 
 
 def dim(values: Array, kept: float, precision: Precision) -> None:
@@ -120,7 +121,7 @@ class Layer:
     def trim(self, kept: float) -> None:
         """Forget where trails have died, along with the last steps that rounding to nearest never removes."""
         if self.live:
-            stuck = 1e-9 if self.precision is WEIGHTS else int(self.precision.rounding / (1 - kept)) + 1
+            stuck = FAINTEST_WEIGHT if self.precision is WEIGHTS else int(self.precision.rounding / (1 - kept)) + 1
             view, alive = self.view(self.live), self.reaching(stuck).moved(-self.live.left, -self.live.top)
             alive = alive or Box()
             view[..., : alive.top, :] = view[..., alive.bottom :, :] = 0

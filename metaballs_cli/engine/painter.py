@@ -11,11 +11,15 @@ from metaballs_cli.engine.brushes import Body, is_square
 from metaballs_cli.engine.cast import Cast
 from metaballs_cli.engine.layer import Layer
 from metaballs_cli.engine.paths import gathered
+from metaballs_cli.engine.stage import Stage
 from metaballs_cli.engine.stamps import Batch, Stamp, Stamper, faded
 
 BRUSH_PIXELS = 20_000_000  # of brushes to keep, and more for pictures above 1080p
 MOST_BRUSH_BYTES = 300_000_000
 TRIM_EVERY = 8
+CORE_OF_SPACING = 0.55  # a tint's core follows the distance between balls, not their size
+SMALLEST_CORE = 0.02  # of its reach; any smaller, and its rim would weigh too little to keep
+SHAPE_TINT = 0.6  # the weight of the shape's colour, where a ball's has 1 at its centre
 
 
 class Painter:
@@ -32,12 +36,14 @@ class Painter:
         picture = (scene.size[0] * scale, scene.size[1] * scale)
         self._stamper = Stamper(layer.canvas, picture, layer.precision, phases, scene.tile, budget)
         self._fresh = Layer(layer.canvas, layer.precision) if scene.trail == "hold" and not tints else None
+        stage = Stage.of(scene)
+        self._spacing = math.sqrt(stage.width * stage.height / max(len(cast.balls), 1)) * self._shorter
         self._fixed = [self._body(key, 0) if build.is_fixed else None for key, (build, _) in enumerate(cast.groups)]
         self._shape: Stamp | None = None
         if cast.shape:
             box, levels = cast.shape.levels(scale)
             settled = 1 if self._fresh else 1 - scene.kept
-            steps = self._stamper.steps((levels / 255) ** 2 * 0.3 if tints else levels * settled)
+            steps = self._stamper.steps((levels / 255) ** 3 * SHAPE_TINT if tints else levels * settled)
             self._shape = (box, steps, int(steps.max())) if box else None
 
     def _body(self, key: int, frame: int) -> tuple[Body, float]:
@@ -46,7 +52,8 @@ class Painter:
             return body, strength
         # Colour spreads a little further than height, so that every visible pixel has some.
         reach = body.radius * (2 if is_square(body.brush) else 1.6) + 1.5 * body.stretch
-        return body._replace(brush="_tint", radius=reach), float(strength > 0 and body.radius > 0)
+        core = max(CORE_OF_SPACING * self._spacing / reach, SMALLEST_CORE)
+        return body._replace(brush="cubic", radius=reach, core=core), float(strength > 0 and body.radius > 0)
 
     def _stamps(self, frame: int) -> tuple[Iterator[Stamp], Iterator[Stamp]]:
         """The stamps that add, and those that carve."""

@@ -6,31 +6,37 @@ from pathlib import Path
 
 import imageio.v3 as imageio
 import numpy as np
-from PIL import Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from metaballs_cli.arrays import Array, resized
 from metaballs_cli.scene import limits
 from metaballs_cli.scene.declare import Invalid
 
+FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "ICO", "PPM")
 BRUSH_SIDE = 256
 LOGO_SIDE = 4096
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    """Turned as its EXIF says. imageio would mirror grey and palette images about the wrong axis."""
+    exif = image.getexif()
+    for tag in set(exif) - {ExifTags.Base.Orientation}:  # Pillow would write them out again, and fail on a damaged one
+        del exif[tag]
+    ImageOps.exif_transpose(image, in_place=True)
+    return image
 
 
 def _read(source: Path | bytes) -> Array:
     """RGBA from 0 to 1, upright, and no larger than is useful."""
     name = source.name if isinstance(source, Path) else "the image"
     try:
-        # imageio gets bytes, because it would take some file names for addresses.
         data = source.read_bytes() if isinstance(source, Path) else source
-        with warnings.catch_warnings(action="ignore"):
-            with Image.open(
-                io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "ICO", "PPM")
-            ) as image:
-                (width, height), deep = image.size, image.mode.startswith(("I", "F"))
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as image:
+            (width, height), deep = image.size, image.mode.startswith(("I", "F"))
             if width * height > limits.PIXELS:
                 raise Invalid(f"{name} is {width}x{height}, over the limit of {limits.PIXELS:,} pixels")
-            pixels = imageio.imread(data, plugin="pillow", index=0, rotate=True, mode=None if deep else "RGBA")
+            pixels = np.asarray(_upright(image) if deep else _upright(image).convert("RGBA"))
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         reason = "" if isinstance(error, UnidentifiedImageError) else f" ({error})"
         raise Invalid(f"cannot read {name}{reason}; use PNG, JPEG, WebP, GIF, BMP or TIFF") from None

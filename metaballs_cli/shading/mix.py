@@ -1,12 +1,13 @@
 """Each ball has its own colour, and colours blend where balls merge."""
 
+import math
 from functools import lru_cache
-from itertools import combinations
 
 import numpy as np
 
 from metaballs_cli.arrays import Array, Box
 from metaballs_cli.engine.cast import Cast
+from metaballs_cli.engine.stage import Stage
 from metaballs_cli.scene.bands import Inks
 from metaballs_cli.scene.colors import Color, blend, to_oklab
 from metaballs_cli.shading.enlarge import enlarge
@@ -15,20 +16,15 @@ from metaballs_cli.shading.patch import Patch
 from metaballs_cli.shading.ramps import packed_from_oklab
 from metaballs_cli.shading.style import BaseStyle
 
+PALING = 0.4  # lightness gained for the chroma that opposed colours cancel
+MOST_SEPARATE_COLORS = 8  # each takes a plane of weights; more are averaged as they are added, and none is favoured
+CONTRAST = (1.3, 4)  # the power that favours the leading colour: among lone balls, and in the thickest crowd
+
 
 def _tint(color: Color) -> list[float]:
-    """What the engine averages: a weight of 1, Oklab, chroma and alpha."""
+    """What is averaged: a weight of 1, Oklab, chroma and alpha."""
     lightness, a, b = to_oklab(color)
     return [1, lightness, a, b, (a * a + b * b) ** 0.5, color[3]]
-
-
-def _detour(tints: Array) -> tuple[float, float]:
-    """The hue to pass through where colours cancel: at right angles to the most opposed pair, on their nearer side."""
-    hues = [complex(a, b) for a, b in tints[:32, 2:4].tolist()]
-    first, second = min(combinations(hues, 2), key=lambda pair: (pair[0] * pair[1].conjugate()).real, default=(0, 0))
-    across = 1j * (second - first) / max(abs(second - first), 1e-6)
-    across *= 1 if ((first + second) * across.conjugate()).real >= 0 else -1
-    return across.real, across.imag
 
 
 class Style(BaseStyle):
@@ -42,21 +38,49 @@ class Style(BaseStyle):
         self.ball_colors, self._owners = tuple(distinct), np.array([distinct[sweep] for sweep in owned])
         self._sweeping = any(len(sweep) > 1 for sweep in distinct)
         self._tints_at = lru_cache(maxsize=2)(self._tints)
-        self._detour = _detour(self._tints_at(0))
-        self.needs = self.needs._replace(tints=lambda number: self._tints_at(number * self._sweeping)[self._owners])
+        self._separate = len(distinct) <= MOST_SEPARATE_COLORS
+        self._groups, self._stage = cast.groups, Stage.of(self.scene)
+        # A weight of 1, as the engine expects first, and another in the plane of the ball's own colour.
+        planes = np.eye(MOST_SEPARATE_COLORS, dtype=np.float32)[: len(distinct), : len(distinct)]
+        self._planes = np.insert(planes, 0, 1, axis=1)
+        self.needs = self.needs._replace(tints=self._vectors)
+
+    def _vectors(self, number: int) -> Array:
+        """What the engine adds up for each ball, and last for the shape."""
+        by_color = self._planes if self._separate else self._tints_at(number * self._sweeping)
+        return np.asarray(by_color[self._owners])
 
     def _tints(self, number: int) -> Array:
         moment = self.scene.moment(number)
         return np.array([_tint(blend(*moment.leg(sweep))) for sweep in self.ball_colors], np.float32)
 
+    def _contrast(self, number: int) -> float:
+        """The more the balls overlap, the more evenly colours share a place, so the more the leader is favoured."""
+        moment = self.scene.moment(number)
+        covered = sum(len(members) * math.pi * moment.value(build.radius) ** 2 for build, members in self._groups)
+        smear = math.sqrt(max(1, 0.5 / (1 - self.scene.kept)))  # trails longer than the default cover more ground
+        overlap = covered * smear / (self._stage.width * self._stage.height)
+        return min(max(math.sqrt(overlap), CONTRAST[0]), CONTRAST[1])
+
+    def _summed_tints(self, weights: Array, number: int) -> Array:
+        """From a plane of weights for each colour, after their total, to planes of weighted tints."""
+        shares = weights[1:] / (weights[0] + 1e-20)
+        shares += 1e-6  # the power of 0, and of what is nearly 0, is slow
+        shares **= self._contrast(number)
+        return np.asarray(np.einsum("ct,cyx->tyx", self._tints_at(number * self._sweeping), shares))
+
     def _colors(self, sums: Array) -> Array:
-        """An average in Oklab is greyer than its parts, so the hue is kept and their average chroma put back."""
+        """An average in Oklab is greyer than its parts.
+
+        Neighbouring hues get their chroma back. Opposed ones have no hue between them that the user chose, so they
+        meet in a paler seam, as lights do.
+        """
         trace = self._tints_at(0)[0, 1:, None, None] * 1e-20  # a colour for cells that no ball reaches
         lightness, a, b, chroma, alpha = (sums[1:] + trace) / (sums[0] + 1e-20)
-        lost = chroma - np.sqrt(a * a + b * b)
-        lost *= lost / (chroma + 1e-6)
-        a, b = a + lost * self._detour[0], b + lost * self._detour[1]
-        vivid = (chroma + 1e-6) / (np.sqrt(a * a + b * b) + 1e-6)
+        left = np.sqrt(a * a + b * b)
+        lost = chroma - left
+        vivid = 1 + lost / (chroma + 1e-6)
+        lightness += PALING * (chroma - left * vivid)
         return packed_from_oklab(lightness, a * vivid, b * vivid, alpha)
 
     def paint(self, patch: Patch, inks: Inks) -> Array:
@@ -65,7 +89,10 @@ class Style(BaseStyle):
         seen = patch.box & Box(0, 0, *self.scene.size)
         covered = seen.aligned(cell)
         cells = Box(*(side // cell for side in covered)).grown(1).moved(1, 1)
-        colors = enlarge(self._colors(sums[(slice(None), *cells.slices)]), cell)
+        sums = sums[(slice(None), *cells.slices)]
+        if self._separate:
+            sums = self._summed_tints(sums, patch.field.number)
+        colors = enlarge(self._colors(sums), cell)
         pixels = np.empty(patch.values.size, PACKED)
         pixels.reshape(patch.box.shape)[seen.within(patch.box)] = colors[seen.within(covered)]
         edge = patch.beside_contours() if self.smooth else np.empty(0, np.intp)
