@@ -19,6 +19,7 @@ LIMITS = {
     "Length": f"{limits.FRAMES:,} frames, at 0.01 to {limits.FPS} fps",
     "Balls": f"{limits.BALLS:,}, each with up to {limits.WAVES} waves an axis",
     "Radius": f"{limits.RADIUS} shorter sides",
+    "Work in one frame": f"{limits.BRUSH_PIXELS:,} pixels: the box around each ball, up to the picture's size, summed",
     "Strength": f"{limits.STRENGTH:,} either way",
     "Positions": f"{limits.COORDINATE} widths or heights from the corner",
     "Thresholds and colours": f"{limits.BANDS}, each sweeping through up to {limits.SWEEP_STOPS} values",

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Generator, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from metaballs_cli.engine.fields import Field
 from metaballs_cli.pool import Promise, in_order, unwrap
@@ -17,6 +17,14 @@ Progress = Callable[[int, int], None]  # frames done, of how many
 TINY_PICTURE, SMALL_PICTURE = 12_000, 300_000
 SPARE_BITS = 100_000_000  # of fields that wait for a thread, which evens out the work
 PIXELS_IN_FLIGHT = 70_000_000  # keeps the largest pictures within 2 GB, whatever the number of jobs
+
+
+@runtime_checkable
+class WarmUpProgress(Protocol):
+    """A `Progress` with this method also hears of the buffer's steps, of which a warm-up or a seek takes many."""
+
+    def stepped(self, steps_left: int, frames: int) -> None:
+        """One step is done, and `steps_left` remain before the next of the clip's `frames` can be drawn."""
 
 
 class Shot(NamedTuple):
@@ -47,6 +55,8 @@ class Clip:
         self._ahead = max(1, min(jobs + spare, PIXELS_IN_FLIGHT // math.prod(self.size)))
         self.jobs = 1 if math.prod(self.size) <= TINY_PICTURE and renderer.flat else min(jobs, self._ahead, self.count)
         self._progress = progress
+        if isinstance(progress, WarmUpProgress):
+            renderer.engine.on_step = partial(progress.stepped, frames=self.count)
         self._drew: set[bool] = set()
         # Small flat frames are many short numpy calls, and threads would spend longer passing the GIL than they save.
         self._shade_here = renderer.flat and math.prod(self.size) <= SMALL_PICTURE

@@ -15,11 +15,12 @@ shares = st.integers(-20, 120).map(lambda n: n / 100)
 
 
 @st.composite
-def balls(draw, strengths=st.integers(-200, 255)):  # noqa: B008
+def balls(draw, strengths=st.integers(-200, 255), frames=None):  # noqa: B008
     wave = f"{{ amplitude = {draw(shares) / 3}, cycles = {draw(st.integers(-2, 2))}, phase = {draw(shares)} }}"
     sines = f'{{ kind = "sines", center = [{draw(shares)}, {draw(shares)}], x = [{wave}] }}'
     points = draw(st.lists(st.lists(shares, min_size=2, max_size=2), min_size=1, max_size=4))
-    table = f'{{ kind = "table", points = {points}, start = {draw(st.integers(0, 5))} }}'
+    step = "" if frames is None else f", step = {len(points) / frames}"
+    table = f'{{ kind = "table", points = {points}, start = {draw(st.integers(0, 5))}{step} }}'
     look = f'brush = "{draw(st.sampled_from(["cone", "cosine"]))}"\nradius = {draw(st.integers(25, 70)) / 100}'
     return f"[[ball]]\n{look}\nstrength = {draw(strengths)}\npath = {draw(st.sampled_from([sines, table]))}\n"
 
@@ -28,7 +29,12 @@ def as_reference(toml):
     return reference.tomllib.loads(toml)
 
 
-@given(st.lists(balls(), min_size=1, max_size=4), st.sampled_from([0, 0.3, 0.5, 0.8]), st.booleans(), st.integers(0, 8))
+@given(
+    st.lists(balls(frames=9), min_size=1, max_size=4),
+    st.sampled_from([0, 0.3, 0.5, 0.8]),
+    st.booleans(),
+    st.integers(0, 8),
+)
 def test_the_buffer_matches_the_model(written, decay, loop, number):
     toml = f'size = "200x120"\nframes = 9\ndecay = {decay}\nloop = {str(loop).lower()}\n' + "".join(written)
     error = field(scene_of(toml, style="field", depth=16), number) - reference.field(as_reference(toml), number)
@@ -212,3 +218,10 @@ def test_a_half_life_is_the_same_at_any_rate(fps):
     toml = f"[[ball]]\nradius = 0.3\nstrength = 240\npath = {{ points = {[[0.5, 0.5]] + [[5, 5]] * 59}, step = 1 }}"
     clip = pixels(scene_of(toml, size=41, fps=fps, decay="0.1s", loop=False, style="field"))
     assert [clip[n * fps // 10, 20, 20, 0] for n in range(3)] == [240, 120, 60]
+
+
+@pytest.mark.parametrize(
+    "settings, bits", [({}, 8), ({"decay": 0.9}, 16), ({"decay": 0.99, "size": "1080p", "loop": False}, 32)], ids=str
+)
+def test_the_reported_depth_is_the_buffer_s(settings, bits):
+    assert render(load_scene(**settings), "out.png", range=range(1)).depth == bits

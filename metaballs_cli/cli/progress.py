@@ -4,10 +4,44 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
+    from tqdm import tqdm
+
     from metaballs_cli.clip import Progress
+
+LONG_WAIT = 10  # steps; a shorter wait between two frames is not worth a word
+
+
+class Bar:
+    """Counts the buffer's steps until the first frame is done, so that a warm-up has an estimate too; then frames."""
+
+    def __init__(self, bar: "tqdm[NoReturn]") -> None:
+        self._bar = bar
+        self._drawing = False
+        self._finished = False  # --max-size goes through the frames several times
+
+    def stepped(self, steps_left: int, frames: int) -> None:
+        bar = self._bar
+        if self._drawing:
+            bar.set_description(f"warming up, {steps_left} to go" if steps_left > LONG_WAIT else "", refresh=False)
+            bar.update(0)
+            return
+        bar.set_description("warming up", refresh=False)
+        if self._finished:
+            self._finished = False
+            bar.reset()
+        bar.total = bar.n + steps_left + frames
+        bar.update()
+
+    def __call__(self, done: int, total: int) -> None:
+        if done == 1:
+            self._bar.set_description("", refresh=False)
+            self._bar.reset(total)
+        self._bar.update()
+        self._finished = done == total
+        self._drawing = not self._finished
 
 
 @contextmanager
@@ -20,11 +54,6 @@ def progress_bar(quiet: bool) -> Iterator["Progress | None"]:
 
     tqdm.monitor_interval = 0
     tqdm.set_lock(threading.RLock())  # its default lock would import multiprocessing
-    with tqdm(unit="frame", leave=False, disable=None) as bar:
-
-        def advance(done: int, total: int) -> None:
-            if done == 1:
-                bar.reset(total)
-            bar.update()
-
-        yield advance
+    # miniters=0 redraws by the clock alone, as steps and frames come at very different rates.
+    with tqdm(unit="frame", leave=False, disable=None, miniters=0) as bar:
+        yield Bar(bar)

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from metaballs_cli.arrays import Array, Box
 from metaballs_cli.engine.cast import Cast
 from metaballs_cli.engine.depth import precision_of
 from metaballs_cli.engine.layer import EIGHT_BITS, UNCLIPPED, WEIGHTS, Layer, Precision, rounding_loss
 from metaballs_cli.engine.painter import Painter
+from metaballs_cli.engine.work import check_work
 from metaballs_cli.scene.model import Scene
 
 
@@ -56,10 +59,12 @@ class Engine:
     """The field at any frame. Asking in order costs one step a frame."""
 
     def __init__(self, cast: Cast, needs: Needs) -> None:
+        check_work(cast)
         scene = self._scene = cast.scene
         precision, self._margin = precision_of(cast), needs.margin
         self._lowest = needs.lowest
-        self.depth = 8 if precision is EIGHT_BITS else 16
+        self.depth = 8 * np.dtype(precision.dtype).itemsize
+        self.on_step: Callable[[int], None] | None = None  # told how many more steps the frame asked for needs
         exact = is_integer_method(scene, precision)
         self._loss = 0 if exact or scene.trail == "hold" else rounding_loss(scene.kept, precision)
         phases = 1 if exact else 6 if min(scene.size) <= 360 else 3
@@ -88,6 +93,8 @@ class Engine:
         for frame in range(self._frame + 1, number + 1):
             for painter in self._painters.values():
                 painter.step(frame)
+            if self.on_step:
+                self.on_step(number - frame)
         self._frame = number
         layers = {name: painter.layer for name, painter in self._painters.items()}
         buffer, height, tints = layers["buffer"], layers.get("height"), layers.get("tints")

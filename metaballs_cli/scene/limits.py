@@ -6,6 +6,7 @@ FRAMES = 10_000_000
 FPS = 240
 BALLS = 50_000
 RADIUS = 4
+BRUSH_PIXELS = 2_000_000_000  # that the balls add into one frame, which takes some seconds
 STRENGTH = 1000
 DECAY = 0.99
 COORDINATE = 8
