@@ -195,3 +195,9 @@ def test_a_swept_radius_expands_to_the_same_pixels(settings):
         "[[ball]]\nradius = 0.1\n[[ball]]\nstrength = 50", size=48, frames=12, balls=5, radius="0..1.2", **settings
     )
     assert np.array_equal(pixels(expanded(scene)), pixels(scene))
+
+
+def test_a_gentle_sweep_in_a_crowd_keeps_one_strength_and_so_breathes():
+    scene = load_scene(preset="cells")
+    build = Cast(scene).groups[0][0]
+    assert len({build.at(scene, frame, 1)[1] for frame in range(scene.frames)}) == 1

@@ -35,7 +35,7 @@ class Build(NamedTuple):
     stretch: float
     angle: Sweep
     melts: bool
-    swept: SweptStrength | None = None  # takes the place of `strength`, which then holds its weakest value
+    swept: SweptStrength | None = None  # adapts an automatic strength to a radius that sweeps
 
     @property
     def is_fixed(self) -> bool:
@@ -48,7 +48,9 @@ class Build(NamedTuple):
         """Its body and strength at one frame."""
         moment = scene.moment(frame)
         radius = moment.value(self.radius) * shorter_side
-        strength = self.swept.at(moment) if self.swept else moment.value(self.strength)
+        strength = moment.value(self.strength)
+        if self.swept:
+            strength = self.swept.limited(strength, moment)
         return self.body(radius, moment.value(self.angle)), strength
 
     def reach(self) -> tuple[float, float]:
@@ -131,12 +133,9 @@ class Cast:
         """An automatic strength follows a radius that sweeps, and is steady for one that does not."""
         steady = self._probe(middle, gathering=self.gathers if self._swept else self.scene.motion == "gather")
         for index, (build, members) in enumerate(self.groups):
-            if build.strength:
-                continue
-            if self._swept and len(build.radius) > 1:
-                self.groups[index] = build._replace(strength=(self._swept.weakest,), swept=self._swept), members
-            else:
-                self.groups[index] = build._replace(strength=(steady,)), members
+            if not build.strength:
+                swept = self._swept if len(build.radius) > 1 else None
+                self.groups[index] = build._replace(strength=(steady,), swept=swept), members
 
     def _reaches(self, stage: Stage) -> np.ndarray:
         reaches = np.zeros((len(self.balls), 2))

@@ -24,6 +24,7 @@ MOST_COVERED = 0.42  # the share of the stage that may pass the lowest automatic
 PROBES = 400_000  # heights to compute, at most about
 SIZES_PROBED = 10  # of radii that sweep
 MOMENTS_SEARCHED = 256  # for those sizes
+LEEWAY = 1.2  # a sweep keeps one strength while that is within this factor of what suits, so that it still breathes
 
 
 class Sample(NamedTuple):
@@ -78,7 +79,7 @@ def automatic_strength(scene: Scene, routes: Routes, samples: list[Sample], *, g
 
 
 class SweptStrength:
-    """The automatic strength of balls whose radii sweep: at each moment, about what those radii would get if fixed."""
+    """Keeps the automatic strength of radii that sweep near what they would get, at each moment, if fixed."""
 
     def __init__(self, radii: Iterable[Sweep], probe: Callable[[Moment], float], *, loop: bool) -> None:
         """`radii` has each ball's sweep, and `probe` gives the strength for the radii of one moment."""
@@ -89,7 +90,6 @@ class SweptStrength:
         wanted = sizes.min() + np.ptp(sizes) * np.linspace(0, 1, SIZES_PROBED) ** 1.5
         chosen = list(dict.fromkeys(int(np.abs(sizes - size).argmin()) for size in wanted))
         strengths = [probe(moments[index]) for index in chosen]
-        self.weakest = min(strengths)
         self._sizes, self._log_strengths = sizes[chosen], np.log(strengths)
         self._latest: tuple[Moment, float] | None = None  # every build asks about the same moment in turn
 
@@ -97,7 +97,8 @@ class SweptStrength:
         """The radius of one ball with the area of them all."""
         return math.sqrt(sum(count * moment.value(radius) ** 2 for radius, count in self._radii.items()))
 
-    def at(self, moment: Moment) -> float:
+    def limited(self, steady: float, moment: Moment) -> float:
         if self._latest is None or self._latest[0] != moment:
             self._latest = moment, math.exp(np.interp(self._size(moment), self._sizes, self._log_strengths))
-        return self._latest[1]
+        suited = self._latest[1]
+        return min(max(steady, suited / LEEWAY), suited * LEEWAY)
