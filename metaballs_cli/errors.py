@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+LEAST_LIKENESS = 0.75  # two letters swapped in a word of four
+
 
 class MetaballsError(Exception):
     """Base of every error that this package raises on purpose."""
@@ -30,14 +32,24 @@ class ReaderLeft(RenderError):
     """Whatever was reading our pipe has closed it."""
 
 
-def suggest(name: str, known: Iterable[str]) -> str:
-    """The nearest valid name, or all of them when none is near."""
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    """The known name that `name` looks like a slip for, if there is one."""
     from difflib import get_close_matches
 
+    matches = get_close_matches(name.lower(), list(known), n=1, cutoff=LEAST_LIKENESS)
+    return matches[0] if matches else None
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """The nearest valid name, or all of them when none is near."""
     names = list(known)
-    if nearest := get_close_matches(name.lower(), names, n=1):
-        return f"Did you mean {nearest[0]!r}?"
+    if meant := nearest(name, names):
+        return f"Did you mean {meant!r}?"
     return f"Choose from {', '.join(names)}."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def shown(value: object) -> str:

@@ -28,7 +28,11 @@ def test_json_is_one_object_on_stdout():
     done = run("render --scene - --json --quiet out.gif", stdin=b"size = 32\nframes = 4\nseed = 'x'\nfps = 12.5")
     facts = json.loads(done.stdout)
     expected = {"output": "out.gif", "frames": 4, "width": 32, "height": 32, "fps": 12.5, "seed": "x", "depth": 8}
-    assert facts.pop("seconds") > 0 and facts == expected | {"bytes": os.path.getsize("out.gif")} and not done.said
+    assert (
+        facts.pop("seconds") > 0
+        and facts == expected | {"bytes": os.path.getsize("out.gif"), "notes": []}
+        and not done.said
+    )
 
 
 def test_a_repeated_list_flag_adds_to_the_list():
@@ -75,11 +79,8 @@ def test_help_leads_with_examples_and_needs_no_numpy():
         ("render --scene missing.toml out.gif", "missing.toml"),
         ("render --scene - out.gif", "nothing is piped in"),
         ("render --scene /dev/null out.gif", "is empty"),
-        ("render --quality 50 out.gif", "--quality: has no effect"),
-        ("render --plays 2 out.mp4", "--plays: has no effect"),
-        ("render --matte white out.gif", "--matte: has no effect"),
-        ("render --realtime out.gif", "--realtime: has no effect"),
-        ("render --clean out.gif", "--clean: has no effect"),
+        ("render --max-size 1MB out.svg", "--max-size: has no effect"),
+        ("render --overwrite --no-clobber d/", "not both"),
         ("render --color f008 out.gif", "--matte"),
         ("render --format mp4 out.gif", "does not match"),
         ("render --format mp4 -", "cannot be streamed"),

@@ -86,7 +86,7 @@ def test_a_logo_must_be_given_again():
     Image.radial_gradient("L").save(logo := Path("logo.png").absolute())
     render(small(shape=logo), "out.gif")
     assert str(logo.parent).encode() not in Path("out.gif").read_bytes()
-    with pytest.raises(InputError, match=r"out.gif: shape: .*'logo.png'; give that file again"):
+    with pytest.raises(InputError, match=r"out.gif: shape: .*; give that file again"):
         load_scene("out.gif")
     assert np.array_equal(pixels(load_scene("out.gif", shape=logo)), decoded("out.gif"))
 
@@ -99,7 +99,7 @@ def test_a_logo_must_be_given_again():
         ({"text": "a", "font": "points.csv"}, "may not open"),
         ({"ball": [{"path": {"file": "points.csv"}}]}, "may not open"),
         ({"size": 99999}, "must be from"),
-        ({"version": 2}, "newer"),
+        ({"version": 99}, "newer"),
         (["size"], "expected a table"),
     ],
 )

@@ -10,7 +10,7 @@ from pathlib import Path
 import generate
 import numpy as np
 import pytest
-from helpers import ROOT, SMALL_FLAGS, decoded, need, pixels, scene_of, small, still, video
+from helpers import ROOT, SMALL_FLAGS, decoded, need, pixels, run, scene_of, small, still, video
 from PIL import Image
 
 from metaballs_cli import load_scene
@@ -56,6 +56,16 @@ def test_the_python_in_the_docs(block):
 @pytest.mark.parametrize("block", blocks("toml"))
 def test_the_scenes_in_the_docs(block):
     assert len(np.unique(still(scene_of(block)))) > 3
+
+
+def test_the_emoji_recipes_meet_slacks_limits():
+    text = "".join(page.read_text() for page in PAGES).replace("\\\n", "")
+    recipes = re.findall(r"^metaballs (render .* emoji\.gif)", text, re.MULTILINE)
+    assert len(recipes) >= 2
+    for recipe in recipes:
+        run(recipe)
+        assert len(decoded("emoji.gif")) <= 50
+        assert os.path.getsize("emoji.gif") <= 128_000
 
 
 def test_the_presets_that_the_docs_name_exist():

@@ -155,7 +155,7 @@ def test_an_old_tail_is_an_error_and_clean_removes_only_that():
     with pytest.raises(InputError, match=r"2 files past.*f_003.png.*--clean"):
         render(small(frames=3), "frames/f_%03d.png")
     assert len(os.listdir("frames")) == 8
-    render(small(frames=3), "frames/f_%03d.png", clean=True, range=range(1))
+    render(small(frames=3), "frames/f_%03d.png", clean=True)
     assert set(os.listdir("frames")) == {"f_000.png", "f_001.png", "f_002.png", *others}
 
 
@@ -182,6 +182,8 @@ def test_a_sprite_sheet_and_its_atlas(look):
     for entry, frame in zip(entries, source, strict=True):
         x, y, w, h = entry["frame"].values()
         assert np.array_equal(sheet[y : y + h, x : x + w], frame)
+        assert np.array_equal(sheet[y - 1, x : x + w], frame[0])  # what a GPU's filter reads beside the cell
+        assert np.array_equal(sheet[y : y + h, x + w], frame[:, -1])
     assert sum(entry["duration"] for entry in entries) == 367
 
 

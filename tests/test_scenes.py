@@ -11,6 +11,7 @@ from PIL import Image
 
 from metaballs_cli import InputError, load_scene
 from metaballs_cli.scene import catalog
+from metaballs_cli.scene.model import VERSION
 
 
 def test_each_layer_beats_the_ones_below():
@@ -111,7 +112,7 @@ def test_an_unclear_csv_is_refused_with_the_cause(data, message):
         ("[[ball]]\n[[ball]]\npath.x = [{ amplitude = 0.1 }]", {}, r"ball\[2\].path.x\[1\].cycles: is missing"),
         ("[[ball]]\npath.x = [{ amplitude = 0.1, cycles = 1.4 }]", {}, "Use 1, or --no-loop"),
         ("frames = 10\n[[ball]]\npath = { points = [[0, 0], [1, 1], [0, 1]], step = 1 }", {}, "--frames 9, step = 0.9"),
-        ("version = 2\nwings = 2", {}, "version: 2 is newer.*upgrade"),
+        ("version = 99\nwings = 2", {}, "version: 99 is newer.*upgrade"),
         ("decay = nan", {}, "decay: must be from 0 to 0.99"),
         ("decay = 0,5", {}, "not valid TOML.*line 1"),
         ("frames = true", {}, "expected a number"),
@@ -172,7 +173,7 @@ def test_the_printed_scene_renders_the_same_pixels(flags, expand):
     flags += " --size 96x54 --frames 9"
     toml = run(f"scene {flags} {expand}").stdout
     assert run("digest --scene -", stdin=toml).stdout == run(f"digest {flags}").stdout
-    assert toml.startswith(b"version = 1\n") and (not expand or b"balls = 0" in toml)
+    assert toml.startswith(f"version = {VERSION}\n".encode()) and (not expand or b"balls = 0" in toml)
 
 
 def test_automatic_values_stay_automatic():

@@ -60,28 +60,30 @@ cli.command_class = Command
 @flag("--realtime", is_flag=True, help="Pace a raw stream at its frame rate.")
 @flag("--no-metadata", is_flag=True, help="Leave the scene out of the file.")
 @flag("--no-clobber", is_flag=True, help="Skip an output, or the frames of a sequence, that exist.")
-@flag("--clean", is_flag=True, help="Remove a sequence's old frames beyond this clip's end.")
+@flag("--clean", is_flag=True, help="Remove our own old frames beyond this sequence's end.")
+@flag("--overwrite", is_flag=True, help="Let a sequence or an atlas replace files that are not this scene's.")
 @flag("--json", "wants_json", is_flag=True, help="Print the result as one JSON object on stdout.")
 @quiet_flag
 @output_argument
-def render(output: str, span: range | None, no_metadata: bool, wants_json: bool, quiet: bool, **flags: Any) -> None:
+def render(output: str, span: str | None, no_metadata: bool, wants_json: bool, quiet: bool, **flags: Any) -> None:
     """\b
     Examples:
       metaballs render --frames 300 out.gif
       metaballs render --preset lava --size 1080p --duration 20 lava.mp4
       metaballs render --text HELLO --motion gather --style gloss hello.webp
-      metaballs render --size 128 --background transparent --max-size 128KB emoji.gif
+      metaballs render --size 128 --duration 2 --fps 25 --background transparent emoji.gif
       metaballs render --scene old.gif --size 4k frames/
 
     The suffix of OUTPUT picks the format: .gif, .webp, .apng, .mp4, .webm, .mov, or .png or .svg for a still. A folder/
-    or name_%04d.png is a PNG sequence, and - is stdout.
+    or name_%04d.png is a sequence, and - is stdout.
     """
     from metaballs_cli import api
 
     if wants_json and output in ("-", "/dev/stdout"):
         raise InputError("--json: stdout is taken by the frames; give a file name as the output")
-    options = {key: flags.pop(key) for key in ("format", "shard", "jobs", "realtime", "no_clobber", "clean")}
-    scene = Recipe(flags, quiet).load()
+    run_options = ("format", "shard", "jobs", "realtime", "no_clobber", "clean", "overwrite")
+    options = {key: flags.pop(key) for key in run_options}
+    scene = Recipe(flags, quiet, says_notes=False).load()  # they come with the result
     with progress_bar(quiet) as progress:
         result = api.render(scene, output, range=span, metadata=not no_metadata, progress=progress, **options)
     for line in () if quiet else (*result.notes, closing_line(result)):
@@ -115,7 +117,7 @@ def preview(**flags: Any) -> None:
 @range_flag
 @quiet_flag
 @output_argument
-def sheet(output: str, seeds: str | None, vary: tuple[str, ...], span: range | None, quiet: bool, **flags: Any) -> None:
+def sheet(output: str, seeds: str | None, vary: tuple[str, ...], span: str | None, quiet: bool, **flags: Any) -> None:
     """\b
     Examples:
       metaballs sheet --preset lava time.png
@@ -154,7 +156,7 @@ def scene(expand: bool, **flags: Any) -> None:
 @shard_flag
 @jobs_flag
 @quiet_flag
-def digest(span: range | None, shard: tuple[int, int] | None, jobs: int | None, quiet: bool, **flags: Any) -> None:
+def digest(span: str | None, shard: tuple[int, int] | None, jobs: int | None, quiet: bool, **flags: Any) -> None:
     """\b
     Example:
       test "$(metaballs digest --scene logo.toml)" = "$(cat logo.digest)"
@@ -162,10 +164,21 @@ def digest(span: range | None, shard: tuple[int, int] | None, jobs: int | None, 
     Nothing is encoded, so the hash is the same for every format.
     """
     from metaballs_cli import api
-    from metaballs_cli.delivery.plan import span_of
+    from metaballs_cli.delivery.ranges import span_of
 
     loaded = Recipe(flags, quiet).load()
     click.echo(api.digest(loaded, range=span_of(loaded, span, shard), jobs=jobs))
+
+
+def _with_wildcards_expanded(names: tuple[Path, ...]) -> list[Path]:
+    """Windows' shells leave part*.mp4 to the program."""
+    from glob import glob
+
+    files = []
+    for name in names:
+        matches = [] if name.exists() else sorted(glob(str(name)))
+        files += [Path(match) for match in matches] or [name]
+    return files
 
 
 @cli.command(short_help="Join video shards without re-encoding.")
@@ -182,9 +195,10 @@ def join(output: str, parts: tuple[Path, ...], quiet: bool) -> None:
     """
     from metaballs_cli.export.join import join as join_parts
 
-    frames, size = join_parts(output, parts)
+    files = _with_wildcards_expanded(parts)
+    frames, size = join_parts(output, files)
     if not quiet:
-        say(f"{output}: {frames:,} frames from {len(parts)} parts, {byte_count(size)}")
+        say(f"{output}: {frames:,} frames from {len(files)} parts, {byte_count(size)}")
 
 
 @cli.command(short_help="Show a brush, or write its 8-bit table.")
@@ -242,7 +256,7 @@ def schema() -> None:
 def run() -> None:
     """Run a command, and turn its errors into one message and an exit status."""
     try:
-        cli(prog_name="metaballs")
+        cli(prog_name="metaballs", windows_expand_args=False)  # it would expand $ and % in users' text
     except ReaderLeft:
         return
     except MetaballsError as error:

@@ -4,23 +4,26 @@ import io
 import re
 import sys
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
 from metaballs_cli.cli.report import say
+from metaballs_cli.errors import nearest
 from metaballs_cli.scene import catalog, limits
 from metaballs_cli.scene.declare import Setting, settings_of
 from metaballs_cli.scene.model import GROUPS, Scene
 
 if TYPE_CHECKING:
-    from metaballs_cli.api import Source
+    from metaballs_cli.api import File
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 START, RUN = "Starting point", "Run"
 COLOR_FLAGS = ("--color", "--background", "--matte")
+SWITCH_VALUE = re.compile(r"[\d.]+(%|px)?|true|false|on|off|yes|no", re.IGNORECASE)
 OTHER_TOOLS_FLAGS = {"--transparent": "--background transparent", "--width": "--size WxH", "--height": "--size WxH"}
 
 
@@ -42,6 +45,25 @@ class Command(click.Command):
                 with formatter.section(group):
                     formatter.write_dl(records)
 
+    def _flags(self, ctx: click.Context) -> dict[str, click.Option]:
+        options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
+        return {name: option for option in options for name in (*option.opts, *option.secondary_opts)}
+
+    def _advice_for_unknown(self, name: str, ctx: click.Context) -> str:
+        if name in OTHER_TOOLS_FLAGS:
+            return f" Use {OTHER_TOOLS_FLAGS[name]}."
+        # The dashes would make any two names look alike.
+        meant = nearest(name.lstrip("-"), [known[2:] for known in self._flags(ctx) if known.startswith("--")])
+        return f" Did you mean --{meant}?" if meant else ""
+
+    def _switch_with_value(self, args: list[str], ctx: click.Context) -> str | None:
+        """A switch that is followed by what looks like its value."""
+        switches = {name for name, option in self._flags(ctx).items() if option.is_flag}
+        for word, following in pairwise(args):
+            if word in switches and SWITCH_VALUE.fullmatch(following):
+                return f"{word} is a switch, and takes no value such as {following}"
+        return None
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and args[-1] in COLOR_FLAGS and not ctx.resilient_parsing:
             advice = "A shell reads # as the start of a comment: leave it out (ff5a1f), or use quotes."
@@ -49,11 +71,14 @@ class Command(click.Command):
         try:
             return super().parse_args(ctx, list(args))
         except click.NoSuchOption as error:
-            if meant := OTHER_TOOLS_FLAGS.get(error.option_name):
-                raise click.UsageError(f"No such option {error.option_name}. Use {meant}.", ctx) from None
-            raise
+            advice = self._advice_for_unknown(error.option_name, ctx)
+            raise click.UsageError(f"No such option {error.option_name}.{advice}", ctx) from None
         except click.UsageError as error:
-            if "extra argument" in error.message and "--scene" not in args and any(a.endswith(".toml") for a in args):
+            if "extra argument" not in error.message:
+                raise
+            if problem := self._switch_with_value(args, ctx):
+                raise click.UsageError(problem, ctx) from None
+            if "--scene" not in args and any(word.endswith(".toml") for word in args):
                 raise click.UsageError(f"{error.message}. A scene file goes after --scene.", ctx) from None
             raise
 
@@ -108,30 +133,16 @@ def scene_flags(command: F) -> F:
     )
 
 
-def _two_numbers(shape: str, example: str) -> Callable[[click.Context, click.Parameter, str | None], Any]:
-    def parse(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
-        if text is None:
-            return None
-        if not (found := re.fullmatch(rf"(\d{{1,12}}){shape[1]}(\d{{1,12}})", text.strip())):
-            raise click.BadParameter(f"expected {shape}, such as {example}, not {text!r}")
-        return int(found[1]), int(found[2])
-
-    return parse
+def _read_shard(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (found := re.fullmatch(r"(\d{1,12})/(\d{1,12})", text.strip())):
+        raise click.BadParameter(f"expected I/N, such as 2/8, not {text!r}")
+    return int(found[1]), int(found[2])
 
 
-def range_flag(command: F) -> F:
-    def parse(ctx: click.Context, parameter: click.Parameter, text: str | None) -> range | None:
-        ends = _two_numbers("A:B", "0:100")(ctx, parameter, text)
-        return None if ends is None else range(*ends)
-
-    return flag("--range", "span", metavar="A:B", callback=parse, help="Frames A to B-1 of the whole clip, from 0.")(
-        command
-    )
-
-
-shard_flag = flag(
-    "--shard", metavar="I/N", callback=_two_numbers("I/N", "2/8"), help="The Ith of N equal ranges, from 1."
-)
+range_flag = flag("--range", "span", metavar="A:B", help="Frames A to B-1, from 0; or times, 3s:4s; or one frame.")
+shard_flag = flag("--shard", metavar="I/N", callback=_read_shard, help="The Ith of N equal ranges, from 1.")
 jobs_flag = flag("--jobs", type=int, metavar="N", help="Threads that shade and encode. [default: the cores, at most 8]")
 quiet_flag = flag("--quiet", "-q", is_flag=True, help="Print nothing but errors.")
 
@@ -139,8 +150,9 @@ quiet_flag = flag("--quiet", "-q", is_flag=True, help="Print nothing but errors.
 class Recipe:
     """The scene flags of one command line. The scene can be loaded again, with changes."""
 
-    def __init__(self, flags: dict[str, Any], quiet: bool = False) -> None:
+    def __init__(self, flags: dict[str, Any], quiet: bool = False, says_notes: bool = True) -> None:
         self._quiet = quiet
+        self._says_notes = says_notes and not quiet
         self.source: str | None = flags.pop("scene")
         self.settings = {key: value for key, value in flags.items() if value is not None}
         self._piped = b""  # which is also the scene when none is given
@@ -153,10 +165,14 @@ class Recipe:
     def load(self, **changes: object) -> Scene:
         from metaballs_cli.api import load_scene
 
-        source: Source = io.BytesIO(self._piped) if self.source in (None, "-") else str(self.source)
+        source: File = io.BytesIO(self._piped) if self.source in (None, "-") else str(self.source)
         scene = load_scene(source, **self.settings | changes)
         if scene.seed_was_picked and "seed" not in changes:
-            self.settings["seed"] = int(scene.seed)
+            self.settings["seed"] = str(scene.seed)
             if not self._quiet:
                 say(f"seed: {scene.seed}")
+        if self._says_notes:
+            self._says_notes = False  # once, however often the scene is loaded
+            for note in scene.notes:
+                say(note)
         return scene

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from metaballs_cli.errors import counted
 from metaballs_cli.scene.values import plain
 
 if TYPE_CHECKING:
@@ -23,14 +24,13 @@ def byte_count(count: int) -> str:
 
 
 def closing_line(result: "Result") -> str:
+    names = f"{result.output} and {result.atlas}" if result.atlas else result.output
     if not result.frames:
-        return f"{result.output}: exists already, so it was skipped"
-    frames = f"{result.frames:,} frame" + "s" * (result.frames > 1)
-    return (
-        f"{result.output}: {frames}, {result.width}x{result.height}, {byte_count(result.bytes)}, {result.seconds:.2f} s"
-    )
+        return f"{names}: skipped, so as not to replace what exists"
+    picture = f"{counted(result.frames, 'frame')}, {result.width}x{result.height}"
+    return f"{names}: {picture}, {byte_count(result.bytes)}, {result.seconds:.2f} s"
 
 
 def as_json(result: "Result") -> str:
-    facts = {key: value for key, value in asdict(result).items() if key != "notes"}
+    facts = {key: value for key, value in asdict(result).items() if value is not None}
     return json.dumps(facts | {"fps": plain(round(result.fps, 6)), "seconds": round(result.seconds, 3)})

@@ -13,7 +13,7 @@ import numpy as np
 
 from metaballs_cli.arrays import Size
 from metaballs_cli.export.formats import Can, Format
-from metaballs_cli.scene.model import Rank, Scene
+from metaballs_cli.scene.model import FLEXIBLE, Rank, Scene
 from metaballs_cli.shading.style import EDGE_STEPS
 
 MOST_TRIALS = 5
@@ -42,7 +42,7 @@ class Rung(NamedTuple):
 
 
 def fixed_by_user(scene: Scene) -> list[str]:
-    return [key for key in ("size", "fps") if scene.origin(key).rank >= Rank.FILE]
+    return [key for key in FLEXIBLE if scene.origin(key).rank >= Rank.FILE]
 
 
 def ladder(scene: Scene, format: Format, top: Rung, has_shades: bool) -> list[Rung]:

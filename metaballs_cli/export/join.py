@@ -1,7 +1,5 @@
 """Joining the shards of one video, without encoding them again."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -13,7 +11,6 @@ from metaballs_cli.export import ffmpeg, record
 from metaballs_cli.export.formats import FORMATS, Can, names_that
 from metaballs_cli.export.outlet import writing
 from metaballs_cli.export.video import container_arguments
-from metaballs_cli.scene.dump import to_stored
 
 
 class Piece(NamedTuple):
@@ -32,11 +29,7 @@ class Part(NamedTuple):
 
 
 def piece_of(clip: Clip, format: str) -> Piece:
-    scene = clip.scene
-    identity = hashlib.sha256(json.dumps([to_stored(scene), format, scene.quality]).encode())
-    for file in filter(None, (scene.shape, scene.font)):
-        identity.update(file.read_bytes())
-    return Piece(identity.hexdigest()[:32], format, str(clip.fps), clip.span.start, clip.span.stop, scene.frames)
+    return Piece(record.identity_of(clip), format, str(clip.fps), clip.span.start, clip.span.stop, clip.scene.frames)
 
 
 def _read_part(file: Path) -> Part:
@@ -63,7 +56,7 @@ def _read_part(file: Path) -> Part:
 def _check_whole(parts: list[Part]) -> None:
     reached, last = 0, parts[0]
     for part in parts:
-        if part.piece.clip != last.piece.clip:
+        if (part.piece.clip, part.piece.format) != (last.piece.clip, last.piece.format):
             raise InputError(f"{last.file} and {part.file} are from different scenes or settings")
     for part in parts:
         if part.piece.start < reached:
@@ -101,6 +94,6 @@ def join(output: str, files: Sequence[Path]) -> tuple[int, int]:
             "-i",
             ffmpeg.address(outlet.scratch / "parts.txt"),
         ]
-        arguments += [*ffmpeg.metadata_arguments(record.make(parts[0].scene), outlet.scratch), "-c", "copy"]
+        arguments += [*ffmpeg.metadata_arguments(record.Record(parts[0].scene).text(), outlet.scratch), "-c", "copy"]
         ffmpeg.run([*arguments, *container_arguments(format, fps), ffmpeg.address(outlet.path)])
     return parts[0].piece.frames, outlet.bytes

@@ -4,8 +4,9 @@ import errno
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,6 +14,10 @@ from metaballs_cli.errors import InputError, ReaderLeft, RenderError
 from metaballs_cli.signals import uninterrupted
 
 STDOUT = "-"
+COPY_BYTES = 1 << 20
+OWNER_ONLY = 0o700
+
+Send = Callable[[memoryview], int]  # writes some of the bytes to a pipe or stream, and says how many
 
 
 def is_pipe(output: str) -> bool:
@@ -22,22 +27,71 @@ def is_pipe(output: str) -> bool:
     return os.path.exists(output) and not (os.path.isfile(output) or os.path.isdir(output))
 
 
+def _file_id(file: Path) -> tuple[int, int]:
+    status = file.stat()
+    return status.st_dev, status.st_ino
+
+
 def refuse_inputs(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
-    protected = {(stat.st_dev, stat.st_ino) for stat in (os.stat(file) for file in inputs if os.path.isfile(file))}
-    for target in targets if protected else ():
-        if os.path.isfile(target) and ((stat := target.stat()).st_dev, stat.st_ino) in protected:
+    protected = {_file_id(file) for file in inputs if os.path.isfile(file)}
+    if not protected:
+        return
+    for target in targets:
+        if os.path.isfile(target) and _file_id(target) in protected:
             raise InputError(f"{target} is one of the inputs, and would be replaced; choose another name")
+
+
+def refuse_unwritable(targets: Iterable[Path]) -> None:
+    for target in targets:
+        if os.path.isdir(target):
+            raise InputError(f"{target} is a folder, and the output needs that name for a file")
+        if os.path.exists(target) and not os.access(target, os.W_OK):
+            raise InputError(f"{target} is read-only")
+
+
+def _contents(file: Path) -> Iterator[bytes]:
+    with file.open("rb") as stream:
+        while piece := stream.read(COPY_BYTES):
+            yield piece
+
+
+def _inherit_access(new: Path, old: Path) -> None:
+    """Give a file the owner, mode and access list of the one that it replaces."""
+    status = old.stat()
+    if hasattr(os, "chown"):
+        for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
+            with suppress(OSError):  # only root may give a file away
+                os.chown(new, owner, group)
+    with suppress(OSError):  # some disks have no modes
+        shutil.copystat(old, new)
+    os.utime(new)
+
+
+def _move(ready: Path, target: Path) -> None:
+    if target.is_symlink() or is_pipe(str(target)):  # it may lead to another disk
+        with writing(str(target)) as outlet:
+            outlet.write(_contents(ready))
+        return
+    if target.exists():
+        _inherit_access(ready, target)
+    os.replace(ready, target)
 
 
 class Outlet:
     """Where a writer puts its bytes: `write()` or `path` for the output itself, and `folder` for more files."""
 
-    def __init__(self, output: str, scratch: Path, name: str, pipe: BinaryIO | None) -> None:
-        self.output, self.scratch, self.folder = output, scratch, scratch / "ready"
-        self.path = self.folder / name
-        self.pipe, self.streaming = pipe, False
-        self.bytes = self.files = 0
-        self.stale: list[Path] = []  # removed once the new files are in place
+    def __init__(self, target: Path, scratch: Path, pipe: Send | None) -> None:
+        self.target = target
+        self.scratch = scratch
+        self.folder = scratch / "ready"
+        self.path = self.folder / target.name
+        self.pipe = pipe
+        self.streaming = False  # whether `write` goes straight to the pipe
+        # The files in `folder`. They are never listed, since a listing can skip names while files leave the folder.
+        self.names: Callable[[], Iterable[str]] = lambda: [target.name]
+        self.leftovers: list[Path] = []  # removed once the new files are in place
+        self.bytes = 0
+        self.files = 0
 
     def write(self, pieces: Iterable[bytes | memoryview]) -> None:
         if self.pipe and self.streaming:
@@ -46,98 +100,112 @@ class Outlet:
             with self.path.open("wb") as file:
                 file.writelines(pieces)
 
-    def _moves(self, folder: Path) -> Iterator[tuple[Path, Path]]:
-        """Each finished file and its target, one at a time, as a sequence may have millions."""
-        with os.scandir(self.folder) as entries:
-            yield from ((Path(entry.path), Path(os.path.realpath(folder / entry.name))) for entry in entries)
-
-    def commit(self, folder: Path) -> None:
-        for ready, target in self._moves(folder):
-            self.files, self.bytes = self.files + 1, self.bytes + ready.stat().st_size
-            if self.pipe:
-                _copy(ready, self.pipe)
-            elif target.is_dir():
-                raise InputError(f"{target} is a folder, and the output needs that name")
+    def commit(self) -> None:
         if self.pipe:
+            if self.path.exists():
+                self.bytes += _send(_contents(self.path), self.pipe)
             return
+        for name in self.names():
+            self.files += 1
+            self.bytes += (self.folder / name).stat().st_size
         with uninterrupted():
-            for ready, target in self._moves(folder):
-                # A link among a sequence's names may lead to a device, or to another disk.
-                if is_pipe(str(target)) or target.parent.stat().st_dev != ready.parent.stat().st_dev:
-                    with target.open("wb") as file:
-                        _copy(ready, file)
-                else:
-                    os.replace(ready, target)
-            for leftover in self.stale:
+            for name in self.names():
+                target = self.target.parent / name
+                try:
+                    _move(self.folder / name, target)
+                except OSError as error:
+                    raise RenderError(f"cannot replace {target}: {error.strerror}. {self._rescue()}") from None
+            for leftover in self.leftovers:
                 leftover.unlink(missing_ok=True)
 
+    def _rescue(self) -> str:
+        """Keep finished work whose place is taken, as it is on Windows while a player has the old file open."""
+        kept = self.scratch.with_name(self.scratch.name.removeprefix("."))
+        self.folder.chmod(OWNER_ONLY)
+        self.folder.rename(kept)
+        return f"Is it open in another program? The finished render is kept in {kept}"
 
-def _send(pieces: Iterable[bytes | memoryview], pipe: BinaryIO) -> int:
+
+def _send(pieces: Iterable[bytes | memoryview], pipe: Send) -> int:
     sent = 0
     for piece in pieces:
         rest = memoryview(piece).cast("B")
         sent += len(rest)
         while rest:
-            rest = rest[os.write(pipe.fileno(), rest) :]
+            rest = rest[pipe(rest) :]
     return sent
 
 
-def _copy(source: Path, pipe: BinaryIO) -> None:
-    with source.open("rb") as file:
-        _send(iter(lambda: file.read(1 << 20), b""), pipe)
+def _is_terminal(output: str, pipe: BinaryIO) -> bool:
+    """Windows calls every character device a terminal, NUL included."""
+    if not pipe.isatty():
+        return False
+    if output != STDOUT:
+        return Path(output).name.upper() != "NUL"
+    try:
+        os.get_terminal_size(1)
+    except OSError:
+        return False
+    return True
 
 
 @contextmanager
-def _pipe_to(output: str) -> Iterator[BinaryIO]:
+def _pipe_to(output: str) -> Iterator[Send]:
     """Nothing is ever buffered in it, so closing cannot block on a stalled reader or fail on a departed one."""
     with open(os.dup(1), "wb") if output == STDOUT else open(output, "ab") as pipe:
-        if pipe.isatty():
+        if _is_terminal(output, pipe):
             raise InputError("the output is a terminal; pipe it into a program, or redirect it to a file")
-        yield pipe
-
-
-def _prepare(output: str, target: Path, scratch: Path) -> None:
-    try:
-        if target.is_dir():
-            raise InputError(f"{output} is a folder; give a file name")
-        if target.exists() and not os.access(target, os.W_OK):
-            raise InputError(f"{output} is read-only")
-        (scratch / "ready").mkdir(parents=True)
-        (scratch / "ready" / target.name).touch()  # finds a name that is too long now, not after the render
-        (scratch / "ready" / target.name).unlink()
-    except OSError as error:
-        kind = RenderError if error.errno in (errno.ENOSPC, errno.EDQUOT) else InputError
-        raise kind(f"cannot write {output}: {error.strerror}") from None
+        yield partial(os.write, pipe.fileno())
 
 
 @contextmanager
-def writing(output: str, inputs: Iterable[Path] = (), among_many: bool = False) -> Iterator[Outlet]:
+def _outlet(output: str, target: Path, pipe: Send | None) -> Iterator[Outlet]:
+    outlet = Outlet(target, target.parent / f".metaballs-{os.urandom(6).hex()}", pipe)
+    try:
+        try:
+            outlet.folder.mkdir(parents=True)
+            with suppress(OSError):  # some disks have no modes
+                outlet.scratch.chmod(OWNER_ONLY)  # the old output may be private
+            outlet.path.touch()  # finds a name that is too long now, not after the render
+            outlet.path.unlink()
+        except OSError as error:
+            kind = RenderError if error.errno in (errno.ENOSPC, errno.EDQUOT) else InputError
+            raise kind(f"cannot write {output}: {error.strerror}") from None
+        yield outlet
+        outlet.commit()
+    finally:
+        with uninterrupted():
+            shutil.rmtree(outlet.scratch, ignore_errors=True)
+
+
+@contextmanager
+def writing(
+    output: str, inputs: Iterable[Path] = (), among_many: bool = False, stream: BinaryIO | None = None
+) -> Iterator[Outlet]:
     """An outlet whose files replace the real ones only if the block ends well.
 
     `among_many` says that the output is one file of several in its folder, so that a link there does not move the rest.
+    An open `stream` takes the place of the file called `output`.
     """
     if not output or "\0" in output:
         raise InputError("the output needs a file name")
     piped = is_pipe(output) and not among_many
-    target = Path(output).absolute() if among_many else Path(os.path.realpath(output))
-    if piped:
-        target = Path(tempfile.gettempdir(), "output")
-    scratch = target.parent / f".metaballs-{os.urandom(6).hex()}"
+    stand_in = Path(tempfile.gettempdir(), "output")
     try:
-        if piped:
-            with _pipe_to(output) as pipe:
-                _prepare(output, scratch / target.name, scratch)
-                yield (outlet := Outlet(output, scratch, target.name, pipe))
-                outlet.commit(target.parent)
+        if stream:
+            with _outlet(output, stand_in, stream.write) as outlet:
+                yield outlet
+        elif piped:
+            with _pipe_to(output) as pipe, _outlet(output, stand_in, pipe) as outlet:
+                yield outlet
         else:
-            refuse_inputs([target], inputs)
-            _prepare(output, target, scratch)
-            yield (outlet := Outlet(output, scratch, target.name, None))
-            outlet.commit(target.parent)
+            target = Path(output).absolute() if among_many else Path(os.path.realpath(output))
+            if not among_many:
+                refuse_inputs([target], inputs)
+                refuse_unwritable([Path(output)])
+            with _outlet(output, target, None) as outlet:
+                yield outlet
     except OSError as error:
         if piped and error.errno in (errno.EPIPE, errno.EINVAL):  # Windows reports a dead pipe as EINVAL
             raise ReaderLeft(f"the reader of {output} has gone") from None
         raise RenderError(f"cannot write {output}: {error.strerror or error}") from None
-    finally:
-        with uninterrupted():
-            shutil.rmtree(scratch, ignore_errors=True)

@@ -1,13 +1,15 @@
 """PNG's chunks, for stills, sequences, APNG and sprite sheets. Pillow's writer takes five times as long a frame."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from zlib_ng import zlib_ng
 
 from metaballs_cli.arrays import Array, Box, Size
+from metaballs_cli.clip import Shot
 from metaballs_cli.export.job import Job
+from metaballs_cli.export.ownership import PNG_MARK
 from metaballs_cli.export.record import PNG_KEY
 from metaballs_cli.renderer import Renderer
 from metaballs_cli.shading.frame import Frame, unpack
@@ -35,9 +37,9 @@ class Encoder:
     def __init__(self, renderer: Renderer, indexed: bool) -> None:
         self._indexed, self._channels, self._flat = indexed, renderer.channels, renderer.flat
 
-    def header(self, size: Size, frame: Frame) -> bytes:
+    def header(self, size: Size, frame: Frame, mark: bytes = b"") -> bytes:
         color_type = 3 if self._indexed else {3: 2, 4: 6}[self._channels]
-        header = b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", *size, 8, color_type, 0, 0, 0))
+        header = b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", *size, 8, color_type, 0, 0, 0)) + mark
         if self._indexed and frame.palette is not None:
             colors = unpack(frame.palette)
             header += chunk(b"PLTE", colors[:, :3].tobytes())
@@ -66,15 +68,22 @@ class Encoder:
         compressor = self.compressor()
         return compressor.compress(self.scanlines(self.samples(frame, box)).data) + compressor.flush()
 
-    def whole_file(self, frame: Frame, extra: bytes) -> bytes:
-        return self.header(frame.size, frame) + extra + chunk(b"IDAT", self.compressed(frame, frame.whole)) + END
+    def whole_file(self, frame: Frame, mark: bytes, record: bytes) -> bytes:
+        header = self.header(frame.size, frame, mark)
+        return header + record + chunk(b"IDAT", self.compressed(frame, frame.whole)) + END
 
 
-def files(job: Job, numbers: Iterator[int] | None = None) -> Iterator[tuple[int, bytes]]:
+def stills(job: Job, numbers: Iterable[int]) -> Iterator[tuple[int, bytes]]:
     """Each frame's number and its PNG file."""
-    encoder, record = Encoder(job.clip.renderer, not job.clip.renderer.true_color), record_chunk(job.record)
-    return job.clip.map(lambda shot: (shot.number, encoder.whole_file(shot.frame, record)), numbers=numbers)
+    encoder = Encoder(job.clip.renderer, indexed=not job.clip.renderer.true_color)
+    mark = chunk(PNG_MARK, job.identity.encode()) if job.pattern else b""
+
+    def encode(shot: Shot) -> tuple[int, bytes]:
+        record = record_chunk(job.contents.text((shot.number, job.clip.scene.frames)))
+        return shot.number, encoder.whole_file(shot.frame, mark, record)
+
+    return job.clip.map(encode, numbers=numbers)
 
 
 def write_still(job: Job) -> None:
-    job.outlet.write(data for _, data in files(job))
+    job.outlet.write(data for _, data in stills(job, job.clip.span))

@@ -1,4 +1,4 @@
-"""The record that a rendered file carries: its scene and, in a piece of video, which piece it is.
+"""The record that a rendered file carries: its scene, and which frame or which piece of a video it is.
 
 It is one line of ASCII JSON, so that no container can take users' text for anything but text.
 """
@@ -10,20 +10,52 @@ import warnings
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from metaballs_cli.clip import Clip
+from metaballs_cli.engine.cast import Cast
 from metaballs_cli.errors import InputError, RenderError
 from metaballs_cli.scene import limits
+from metaballs_cli.scene.dump import to_stored
 
 PNG_KEY = "metaballs"
 HEAD_BYTES = 12
 _START = '{"metaballs":'
 
 
-def make(scene: dict[str, Any] | None, piece: dict[str, Any] | None = None) -> str:
-    contents = {key: value for key, value in (("scene", scene), ("piece", piece)) if value}
-    record = json.dumps({"metaballs": contents}, separators=(",", ":")) if contents else ""
-    if len(record) > limits.TEXT_FILE_BYTES:
-        raise InputError(f"the scene is too large to store in the file ({len(record):,} bytes); add --no-metadata")
-    return record
+def _as_json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+class Record:
+    def __init__(self, scene: dict[str, Any] | None, piece: dict[str, Any] | None = None) -> None:
+        self._has_scene = bool(scene)
+        # Made once, since a sequence repeats it in every frame.
+        self._members = [f'"{key}":{_as_json(value)}' for key, value in (("scene", scene), ("piece", piece)) if value]
+        if (length := len(self.text())) > limits.TEXT_FILE_BYTES:
+            raise InputError(f"the scene is too large to store in the file ({length:,} bytes); add --no-metadata")
+
+    def text(self, frame: tuple[int, int] | None = None) -> str:
+        """Empty if there is nothing to carry. A still gives its `frame`: the number, and how many the clip has."""
+        members = self._members
+        if frame and self._has_scene:
+            members = [*members, f'"frame":{_as_json(frame)}']
+        return _START + "{" + ",".join(members) + "}}" if members else ""
+
+
+def stored_scene(cast: Cast) -> dict[str, Any]:
+    return to_stored(cast.scene, cast.chance.anonymous_seed())
+
+
+def identity_of(clip: Clip) -> str:
+    """A hash of all that decides a clip's frames, which tells its parts from those of any other."""
+    import hashlib
+
+    scene = clip.scene
+    settings = stored_scene(clip.renderer.cast) | {"frames": scene.frames, "duration": None, "quality": scene.quality}
+    identity = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
+    for file in (scene.shape, scene.font):
+        if file:
+            identity.update(file.read_bytes())
+    return identity.hexdigest()[:32]
 
 
 def as_xmp(record: str) -> str:
@@ -51,11 +83,15 @@ def container_of(head: bytes) -> str | None:
 
 
 def _from_image(stream: BinaryIO) -> str:
-    from PIL import Image
+    from PIL import Image, PngImagePlugin
 
     with warnings.catch_warnings(action="ignore"), Image.open(stream, formats=("GIF", "PNG", "WEBP")) as image:
-        comment = image.info.get("comment", b"").decode("latin-1") if image.format == "GIF" else ""
-        return str(image.info.get(PNG_KEY) or comment or _from_xmp(image.info.get("xmp", b"")))
+        if isinstance(image, PngImagePlugin.PngImageFile):
+            # Editors may move the chunk behind the pixels, which `text` reads through.
+            return str(image.info.get(PNG_KEY) or image.text.get(PNG_KEY, ""))
+        if image.format == "GIF":
+            return str(image.info.get("comment", b"").decode("latin-1"))
+        return _from_xmp(image.info.get("xmp", b""))
 
 
 def _from_video(file: Path, container: str) -> str:
@@ -91,3 +127,11 @@ def read(stream: BinaryIO, container: str, name: str, file: Path | None) -> dict
             raise
         raise InputError(f"{name} is damaged: {error}") from None
     return contents if isinstance(contents, dict) else {}
+
+
+def read_file(file: Path) -> dict[str, Any]:
+    """What an image carries. Any other file carries nothing."""
+    with file.open("rb") as stream:
+        container = container_of(stream.read(HEAD_BYTES))
+        stream.seek(0)
+        return read(stream, container, str(file), file) if container in ("image", "svg") else {}

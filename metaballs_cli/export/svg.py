@@ -1,6 +1,6 @@
 """One frame's bands or outlines as smooth vector contours."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import contourpy
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from metaballs_cli.arrays import Array
 from metaballs_cli.engine.fields import Field
 from metaballs_cli.export.job import Job
+from metaballs_cli.export.ownership import svg_mark
 from metaballs_cli.export.record import as_xmp
 from metaballs_cli.scene.colors import Color, to_hex
 from metaballs_cli.shading.outline import line_width
@@ -58,9 +59,9 @@ def _paint(kind: str, color: Color) -> str:
     return f'{kind}="{to_hex((*color[:3], 255))}"{opacity}'
 
 
-def write(job: Job) -> None:
-    renderer, scene, (width, height) = job.clip.renderer, job.clip.scene, job.clip.size
-    field, inks = renderer.engine.at(job.clip.span.start), renderer.style.inks(job.clip.span.start)
+def _document(job: Job, field: Field) -> bytes:
+    scene, (width, height) = job.clip.scene, job.clip.size
+    inks = job.clip.renderer.style.inks(field.number)
     outlines = [f"M-99,-99H{width + 99}V{height + 99}H-99Z", *_contours(field, in_steps(inks.levels, field))]
     colors, elements = [inks.background, *inks.colors], []
     for index, (outline, color) in enumerate(zip(outlines, colors, strict=True)):
@@ -76,8 +77,19 @@ def write(job: Job) -> None:
         elements.append(f'<path {_paint("fill", color)} d="{outline}{next(sheer, "")}"/>')
     crisp = ' shape-rendering="crispEdges"' if scene.edges == "hard" else ""
     size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
-    lines = [f'<svg xmlns="http://www.w3.org/2000/svg" {size} fill-rule="evenodd"{crisp}>']
-    lines += [f"<metadata>{as_xmp(job.record)}</metadata>"] * bool(job.record)
+    mark = svg_mark(job.identity) if job.pattern else ""
+    lines = [f'<svg xmlns="http://www.w3.org/2000/svg" {size} fill-rule="evenodd"{crisp}>{mark}']
+    if record := job.contents.text((field.number, scene.frames)):
+        lines.append(f"<metadata>{as_xmp(record)}</metadata>")
     # The inner <svg> clips to the picture when a page gives it another shape.
     lines += [f"<svg {size}>", *elements, "</svg>", "</svg>\n"]
-    job.outlet.write(["\n".join(lines).encode()])
+    return "\n".join(lines).encode()
+
+
+def stills(job: Job, numbers: Iterable[int]) -> Iterator[tuple[int, bytes]]:
+    for field in job.clip.fields(numbers):
+        yield field.number, _document(job, field)
+
+
+def write(job: Job) -> None:
+    job.outlet.write(data for _, data in stills(job, job.clip.span))

@@ -1,6 +1,5 @@
 """Pairing thresholds with colours."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from metaballs_cli.scene.catalog import PALETTES
@@ -67,15 +66,15 @@ def pair(scene: Scene) -> Scene:
     if levels and scene.style in ONE_EDGE_STYLES:
         if len(levels) > 1 and not overruled(scene, "threshold", "style"):
             raise scene.error("threshold", f"the {scene.style} style has one edge, so it takes one threshold")
-        return replace(scene, threshold=(min(levels, key=middle),))
+        return scene.unchecked(threshold=(min(levels, key=middle),))
     if not levels or not colors or len(levels) == len(colors):
         return scene
     if scene.origin("color").rank < scene.origin("threshold").rank and (len(levels) > 1 or scene.style != "gradient"):
-        return replace(scene, color=_colors_for(levels, colors))
+        return scene.unchecked(color=_colors_for(levels, colors))
     if scene.style == "outline" and len(colors) < len(levels):  # the lines stay, and share the colours
-        return replace(scene, color=tuple(colors[index * len(colors) // len(levels)] for index in range(len(levels))))
+        return scene.unchecked(color=tuple(colors[index * len(colors) // len(levels)] for index in range(len(levels))))
     if overruled(scene, "threshold", "color style") or (len(levels) == 1 and scene.style == "gradient"):
-        return replace(scene, threshold=_levels_for(len(colors), levels))
+        return scene.unchecked(threshold=_levels_for(len(colors), levels))
     problem = f"has {len(colors)} where there are {len(levels)} thresholds; give one colour for each threshold"
     raise scene.error("color", problem)
 

@@ -10,7 +10,7 @@ from typing import Any
 from metaballs_cli.scene import limits
 from metaballs_cli.scene.catalog import BRUSHES
 from metaballs_cli.scene.declare import Context, Invalid, Kind
-from metaballs_cli.scene.files import ARTWORK_FILE
+from metaballs_cli.scene.files import ARTWORK_FILE, PICTURE, is_image
 from metaballs_cli.scene.values import NUMBER, number, several, to_name
 
 DATA_PREFIX = "data:image/png;base64,"
@@ -31,6 +31,8 @@ Brush = str | tuple[float, ...] | ImageBrush
 def _read_image(value: Any, context: Context) -> ImageBrush:
     from metaballs_cli.scene.images import brush_png
 
+    if is_image(value):
+        return ImageBrush(brush_png(PICTURE.read(value, context).png), None)
     if str(value).startswith(DATA_PREFIX):
         try:
             return ImageBrush(brush_png(base64.b64decode(value.removeprefix(DATA_PREFIX))), None)
@@ -44,6 +46,8 @@ def _read_image(value: Any, context: Context) -> ImageBrush:
 
 
 def _read_brush(value: object, context: Context) -> Brush:
+    if is_image(value):
+        return _read_image(value, context)
     if isinstance(value, list | tuple) or NUMBER.fullmatch(str(value).partition(",")[0].strip()):
         profile: tuple[float, ...] = PROFILE.read(value, context)
         return profile

@@ -4,11 +4,12 @@ import colorsys
 import math
 import re
 from collections.abc import Sequence
+from typing import Any
 
-from metaballs_cli.errors import shown, suggest
+from metaballs_cli.errors import nearest, shown
 from metaballs_cli.scene import limits
 from metaballs_cli.scene.declare import Context, Invalid, Kind
-from metaballs_cli.scene.values import several, sweep, to_number, without_unit
+from metaballs_cli.scene.values import several, sweep, to_number, to_whole, without_unit
 
 Color = tuple[int, ...]  # red, green, blue and straight alpha, each 0 to 255
 ColorSweep = tuple[Color, ...]
@@ -54,7 +55,22 @@ def _from_function(name: str, arguments: str) -> Color:
     return tuple(round(255 * share) for share in (*shares, _share(parts[3], 1) if parts[3:] else 1))
 
 
+def _is_channels(value: object) -> bool:
+    return isinstance(value, list | tuple) and len(value) in (3, 4) and all(type(n) in (int, float) for n in value)
+
+
+def _from_channels(channels: Any) -> Color:
+    """Whole numbers run to 255, as in Pillow, and fractions to 1, as in matplotlib."""
+    if all(isinstance(channel, int) for channel in channels) or max(channels) > 1:
+        levels = [to_whole(channel, 0, 255) for channel in channels]
+    else:
+        levels = [round(255 * to_number(channel, 0, 1)) for channel in channels]
+    return (*levels, 255)[:4]
+
+
 def parse_color(value: object) -> Color:
+    if _is_channels(value):
+        return _from_channels(value)
     if not isinstance(value, str):
         raise Invalid(f'expected a colour in quotes, such as "tomato" or "#ff5a1f", not {shown(value)}')
     text = value.strip().lower()
@@ -72,13 +88,11 @@ def parse_color(value: object) -> Color:
 
     if (name := text.replace(" ", "")) in ImageColor.colormap:
         return (*ImageColor.getrgb(name), 255)
-    hint = (
-        "Did you mean 'transparent'?"
-        if name in ("none", "clear")
-        else suggest(name, [*ImageColor.colormap, "transparent"])
-    )
-    forms = "Use a CSS name, hex such as ff5a1f, rgb() or hsl()."
-    raise Invalid(f"unknown colour {shown(value)}. {hint if hint.endswith('?') else forms}")
+    if "," in name:
+        raise Invalid(f"takes one colour, not the list {shown(value)}; to change over time, write red..blue")
+    meant = "transparent" if name in ("none", "clear") else nearest(name, [*ImageColor.colormap, "transparent"])
+    hint = f"Did you mean {meant!r}?" if meant else "Use a CSS name, hex such as ff5a1f, rgb() or hsl()."
+    raise Invalid(f"unknown colour {shown(value)}. {hint}")
 
 
 def to_hex(color: Color) -> str:
@@ -98,7 +112,7 @@ _LIST = several(sweep(COLOR), limits.BANDS)
 def _read_colors(value: object, context: Context) -> object:
     if isinstance(value, str) and re.fullmatch(r"([01]?\d?\d|2[0-5]\d)(, *([01]?\d?\d|2[0-5]\d)){2}", value):
         raise Invalid(f"for one colour write rgb({value}); for three in hex, put a # before each")
-    return _LIST.read(value, context)
+    return _LIST.read([value] if _is_channels(value) else value, context)
 
 
 COLORS = _LIST._replace(read=_read_colors)

@@ -29,6 +29,7 @@ class Context(NamedTuple):
     size: tuple[int, int]
     folder: Path | None  # None in a scene from a rendered file, which may not open other files
     files_read: dict[tuple[Path, object], Any]  # so that many balls can share one file
+    notes: list[str]  # what a reader left out or changed
     in_pixels: bool = False
 
 

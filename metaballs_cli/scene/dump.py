@@ -2,14 +2,17 @@
 
 import json
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
-from metaballs_cli.scene.brushes import ImageBrush
+from metaballs_cli.scene.brushes import Brush, ImageBrush
 from metaballs_cli.scene.declare import record_schema, settings_of, write_record
-from metaballs_cli.scene.model import GROUPS, VERSION, BallDefaults, Scene
+from metaballs_cli.scene.files import NOT_STORED
+from metaballs_cli.scene.layers import GIVEN_AGAIN
+from metaballs_cli.scene.model import DELIVERY, FLEXIBLE, GROUPS, VERSION, Rank, Scene
 from metaballs_cli.scene.rules import idle_keys
+from metaballs_cli.scene.seeds import Seed
 
-B = TypeVar("B", bound=BallDefaults)
+FLEXIBLE_HELP = "--max-size may lower these, as long as they match the settings above."
 
 
 def to_table(scene: Scene) -> dict[str, Any]:
@@ -19,15 +22,15 @@ def to_table(scene: Scene) -> dict[str, Any]:
     return {"version": VERSION, **table}
 
 
-def _with_brush_inline(owner: B) -> B:
-    return replace(owner, brush=replace(owner.brush, file=None)) if isinstance(owner.brush, ImageBrush) else owner
+def _inline(brush: Brush | None) -> Brush | None:
+    return replace(brush, file=None) if isinstance(brush, ImageBrush) else brush
 
 
-def to_stored(scene: Scene) -> dict[str, Any]:
-    """What a rendered file carries: no folders, and nothing that was only about that one file."""
-    scene = replace(_with_brush_inline(scene), ball=tuple(map(_with_brush_inline, scene.ball)))
-    names = {key: file.name for key, file in (("shape", scene.shape), ("font", scene.font)) if file}
-    return to_table(replace(scene, quality=None, max_size=None)) | names
+def to_stored(scene: Scene, anonymous_seed: Seed) -> dict[str, Any]:
+    """What a rendered file carries: no file names, no text seed, and nothing that was only about that one file."""
+    balls = tuple(replace(ball, brush=_inline(ball.brush)) for ball in scene.ball)
+    public = scene.unchecked(seed=anonymous_seed, brush=_inline(scene.brush), ball=balls, quality=None, max_size=None)
+    return to_table(public) | {key: NOT_STORED for key in GIVEN_AGAIN if getattr(scene, key)}
 
 
 def _toml_value(value: object) -> str:
@@ -54,6 +57,8 @@ def to_toml(scene: Scene) -> str:
             groups[declared.group].extend(_toml_lines({key: table[key]}))
         elif declared.automatic and key not in idle:
             groups[declared.group].append(f"# {key} is automatic: {declared.automatic}")
+    if flexible := {key: table[key] for key in FLEXIBLE if scene.origin(key).rank < Rank.FILE}:
+        groups[DELIVERY] += [f"# {FLEXIBLE_HELP}", f"flexible = {_toml_value(flexible)}"]
     blocks = [[f"version = {VERSION}"], *([f"# {group}", *lines] for group, lines in groups.items() if lines)]
     blocks += (["[[ball]]", *_toml_lines(ball)] for ball in table.get("ball", ()))
     return "\n\n".join(map("\n".join, blocks)) + "\n"
@@ -62,4 +67,4 @@ def to_toml(scene: Scene) -> str:
 def schema() -> dict[str, Any]:
     version = {"description": "The version of the scene format.", "type": "integer", "minimum": 1, "maximum": VERSION}
     header = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "A metaballs scene"}
-    return header | record_schema(Scene, version=version)
+    return header | record_schema(Scene, version=version, flexible={"description": FLEXIBLE_HELP, "type": "object"})

@@ -3,14 +3,15 @@
 import math
 import tomllib
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from metaballs_cli.errors import InputError, shown
 from metaballs_cli.scene import bands, catalog, limits, rules, timeline
-from metaballs_cli.scene.declare import Context, Invalid, read_key, read_values, settings_of, tidy_keys
+from metaballs_cli.scene.declare import Context, Invalid, read_key, read_values, tidy_keys
 from metaballs_cli.scene.files import read_text
-from metaballs_cli.scene.model import VERSION, Origin, Rank, Scene
+from metaballs_cli.scene.model import FLEXIBLE, VERSION, Origin, Rank, Scene
 from metaballs_cli.scene.paths import Gather
 from metaballs_cli.scene.values import SIZE, to_name
 
@@ -25,6 +26,7 @@ class Layer(NamedTuple):
     origin: Origin
     folder: Path | None
     file: Path | None = None
+    still_at: Fraction = Fraction(0)  # in a rendered still, how far into the clip it was
 
 
 def flag_layer(settings: Mapping[str, Any]) -> Layer:
@@ -63,6 +65,7 @@ def _read_layer(layer: Layer, context: Context, later_keys: set[str]) -> dict[st
     _check_version(table.pop("version", VERSION))
     if layer.origin.rank is Rank.STORED:
         table = {key: value for key, value in table.items() if not GIVEN_AGAIN.get(key, set()) & later_keys}
+    table.pop("flexible", None)
     if "preset" in table:
         raise Invalid("is not a scene key; use --preset, or copy what `metaballs scene --preset NAME` prints", "preset")
     if "frames" in table and "duration" in table:
@@ -92,27 +95,64 @@ def _check(scene: Scene) -> None:
             raise scene.error("ball", "must be above 0", index, "radius")
 
 
-def merge(layers: Sequence[Layer]) -> Scene:
-    """The scene that `layers` describe, lowest first."""
-    values: dict[str, Any] = {}
-    origins: dict[str, Origin] = {}
-    inputs = [layer.file for layer in layers if layer.file]
-    for index, layer in enumerate(layers):
-        context = Context(values.get("size", settings_of(Scene)["size"].default), layer.folder, {})
-        try:
-            given = _read_layer(layer, context, {key for later in layers[index + 1 :] for key in later.table})
-        except Invalid as error:
-            where = layer.origin.name(str(error.where[0]), *error.where[1:]) if error.where else layer.origin.source
-            raise InputError(f"{where}: {error.problem}") from None
-        for replaced in (other for key in given for other in REPLACES.get(key, ())):
-            if replaced == "background" and any(color[3] < 255 for color in values.get(replaced, ())):
-                continue  # a palette recolours an overlay, and must not make it opaque
-            values.pop(replaced, None)
-            origins.pop(replaced, None)
-        values |= given
-        origins |= dict.fromkeys(given, layer.origin)
-        inputs += [file for file, _ in context.files_read]
-    inputs += [values[key] for key in GIVEN_AGAIN if key in values]
-    scene = bands.pair(timeline.with_length(rules.enforce(Scene(**values, origins=origins, inputs=tuple(inputs)))))
+def checked(scene: Scene) -> Scene:
+    """The scene with its settings brought into agreement, or an error that says which cannot be."""
+    scene = bands.pair(timeline.with_length(rules.enforce(scene)))
     _check(scene)
     return scene
+
+
+def _still_flexible(layer: Layer, given: dict[str, Any], context: Context) -> list[str]:
+    """The settings that stand as `metaballs scene` printed them, and so were not chosen by the user."""
+    try:
+        printed = read_values(Scene, tidy_keys(tidy_keys(layer.table).get("flexible", {})), context)
+    except Invalid as error:
+        raise error.under("flexible") from None
+    return [key for key in FLEXIBLE if key in printed and printed[key] == given.get(key)]
+
+
+def _without_replaced(scene: Scene, given: dict[str, Any]) -> Scene:
+    for key in given:
+        for replaced in REPLACES.get(key, ()):
+            is_overlay = replaced == "background" and any(color[3] < 255 for color in scene.background or ())
+            if not is_overlay:  # a palette recolours an overlay, and must not make it opaque
+                scene = rules.without(scene, replaced)
+    return scene
+
+
+def _laid_over(scene: Scene, layer: Layer, later_keys: set[str]) -> Scene:
+    context = Context(scene.size, layer.folder, files_read={}, notes=[])
+    try:
+        given = _read_layer(layer, context, later_keys)
+        flexible = _still_flexible(layer, given, context)
+    except Invalid as error:
+        where = layer.origin.name(str(error.where[0]), *error.where[1:]) if error.where else layer.origin.source
+        raise InputError(f"{where}: {error.problem}") from None
+    scene = _without_replaced(scene, given)
+    origins = {**scene.origins, **dict.fromkeys(given, layer.origin)}
+    origins |= dict.fromkeys(flexible, layer.origin._replace(rank=Rank.PRESET))
+    named = [layer.file, *(file for file, _ in context.files_read), *map(given.get, GIVEN_AGAIN)]
+    return scene.unchecked(
+        origins=origins,
+        inputs=(*scene.inputs, *(file for file in named if isinstance(file, Path))),
+        notes=(*scene.notes, *context.notes),
+        still_at=layer.still_at or scene.still_at,
+        **given,
+    )
+
+
+def _below_flags(scene: Scene) -> Scene:
+    """The scene as a starting point, whose own flags give way to new ones."""
+    origins = {key: origin._replace(rank=min(origin.rank, Rank.FILE)) for key, origin in scene.origins.items()}
+    if "frames" not in origins:  # it was worked out, and will be again
+        scene = rules.without(scene, "frames")
+    return scene.unchecked(origins=origins)
+
+
+def merge(layers: Sequence[Layer], base: Scene | None = None) -> Scene:
+    """The scene that `layers` describe, lowest first, over the defaults or over `base`."""
+    scene = _below_flags(base) if base else Scene(vouched_for=True)
+    for index, layer in enumerate(layers):
+        later_keys = {key for later in layers[index + 1 :] for key in later.table}
+        scene = _laid_over(scene, layer, later_keys)
+    return checked(scene)

@@ -1,7 +1,7 @@
 """The scene. Every setting is declared here, once."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field, replace
 from enum import IntEnum
 from fractions import Fraction
 from pathlib import Path as File
@@ -12,12 +12,14 @@ from metaballs_cli.scene import catalog, limits, values
 from metaballs_cli.scene.brushes import BRUSH, Brush
 from metaballs_cli.scene.colors import COLOR, COLORS, OPAQUE_COLOR, Color, ColorSweep
 from metaballs_cli.scene.declare import record_kind, setting
-from metaballs_cli.scene.files import ARTWORK_FILE
+from metaballs_cli.scene.files import ARTWORK_FILE, PICTURE, Picture
 from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Path, Sines, Table
+from metaballs_cli.scene.seeds import SEED, PickedSeed, Seed
 from metaballs_cli.scene.sweeps import Moment, Sweep
 from metaballs_cli.scene.values import SWITCH, choice, length, number, several, sweep, whole
 
-VERSION = 1
+VERSION = 2
+FLEXIBLE = ("size", "fps")  # what --max-size may lower, unless the user chose it
 DEFAULT_FRAMES = 300
 DEFAULT_BALLS = 8
 
@@ -40,7 +42,7 @@ class Origin(NamedTuple):
 
     def name(self, key: str, *within: str | int) -> str:
         """The setting as the user wrote it, for messages. Lists count from 1."""
-        if self.rank in (Rank.DEFAULT, Rank.FLAG):
+        if not self.source:
             inner = "".join(f", value {step + 1}" if isinstance(step, int) else f", {step}" for step in within)
             return "--" + key.replace("_", "-") + inner.removesuffix(", value 1")
         inner = "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in within)
@@ -108,7 +110,7 @@ class Scene(BallDefaults):
         BALLS,
         f"{DEFAULT_BALLS}, more to gather, 0 if the scene has [[ball]]",
     )
-    seed: int | str = setting(values.SEED, 0, "A number or any text; `random` picks one and prints it.", BALLS)
+    seed: Seed = setting(SEED, 0, "A number or any text; `random` picks one and prints it.", BALLS)
     variety: float | None = setting(
         number(0, 0.9, "SHARE"), None, "How much generated balls differ in size.", BALLS, "0.22, or 0 with a radius"
     )
@@ -122,7 +124,7 @@ class Scene(BallDefaults):
 
     text: str | None = setting(values.TEXT, None, "Words for the balls to melt into.", ARTWORK)
     font: File | None = setting(ARTWORK_FILE, None, "A TrueType or OpenType file.", ARTWORK, "a built-in sans")
-    shape: File | None = setting(ARTWORK_FILE, None, "A logo for the balls to melt into.", ARTWORK)
+    shape: Picture | None = setting(PICTURE, None, "A logo for the balls to melt into.", ARTWORK)
     place: Rectangle | None = setting(
         values.RECTANGLE, None, "The box that the text or logo is scaled to fit.", ARTWORK, "the middle"
     )
@@ -182,6 +184,17 @@ class Scene(BallDefaults):
     origins: Mapping[str, Origin] = field(default_factory=dict, compare=False, repr=False)
     designed_at: tuple[int, int] | None = None  # in a smaller stand-in, the size that the balls were laid out for
     inputs: tuple[File, ...] = field(default=(), compare=False, repr=False)  # files that an output must not replace
+    notes: tuple[str, ...] = field(default=(), compare=False, repr=False)  # what was left out of those files
+    still_at: Fraction = field(default=Fraction(0), compare=False, repr=False)  # how far into the clip a still is
+    vouched_for: InitVar[bool] = False
+
+    def __post_init__(self, vouched_for: bool) -> None:
+        if not vouched_for:
+            raise InputError("a Scene is made by load_scene(), and changed by load_scene(scene, duration=1)")
+
+    def unchecked(self, **changes: Any) -> "Scene":
+        """A copy with other values, which the caller has checked."""
+        return replace(self, vouched_for=True, **changes)
 
     @property
     def generated(self) -> int:
@@ -203,7 +216,7 @@ class Scene(BallDefaults):
 
     @property
     def seed_was_picked(self) -> bool:
-        return isinstance(self.seed, values.PickedSeed)
+        return isinstance(self.seed, PickedSeed)
 
     @property
     def sides(self) -> tuple[float, float]:

@@ -93,7 +93,7 @@ def overruled(scene: Scene, key: str, rivals: str) -> bool:
 
 def without(scene: Scene, key: str) -> Scene:
     origins = {name: origin for name, origin in scene.origins.items() if name != key}
-    return replace(scene, origins=origins, **{key: settings_of(Scene)[key].default})
+    return scene.unchecked(origins=origins, **{key: settings_of(Scene)[key].default})
 
 
 def _check_balls(scene: Scene) -> None:
@@ -119,7 +119,7 @@ def enforce(scene: Scene) -> Scene:
             scene = without(scene, key)
     _check_balls(scene)
     if scene.style != "mix" and any(ball.color for ball in scene.ball):
-        scene = replace(scene, ball=tuple(replace(ball, color=None) for ball in scene.ball))
+        scene = scene.unchecked(ball=tuple(replace(ball, color=None) for ball in scene.ball))
     return scene
 
 

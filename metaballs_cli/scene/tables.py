@@ -14,6 +14,7 @@ Row = tuple[int, list[str]]  # a line number and its cells
 
 NUMERIC = re.compile(r"[+-]?[.,]?\d[\d.,]*(e[+-]?\d+)?\s*(px|%)?", re.IGNORECASE)
 COMMENT = re.compile(r"\s*#(?![A-Z/0#]{2,}[!?]?\s*[,;\t|])")  # but not a spreadsheet's #VALUE! or #N/A
+SUMMARY = re.compile(r"(grand |sub-?)?totals?|sum|summe|gesamt|average|avg|mean|median|min|max|count", re.IGNORECASE)
 AXIS_NAME = re.compile(r"(?:pos(?:ition)?[ _.]?)?([xy])(?![a-z0-9]).*", re.IGNORECASE)
 
 
@@ -39,7 +40,28 @@ def _header_columns(cells: list[str]) -> tuple[int, int] | None:
     return (axes.index("x"), axes.index("y")) if axes.count("x") == axes.count("y") == 1 else None
 
 
-def _points(rows: list[Row], context: Context) -> tuple[Point, ...]:
+def _without_summaries(rows: list[Row], name: str, context: Context) -> list[Row]:
+    """A spreadsheet's total is known by its label, or by being a last row with a word where no other row has one."""
+
+    def words(cells: list[str]) -> dict[int, str]:
+        return {at: cell for at, cell in enumerate(cells) if cell[:1].isalpha()}
+
+    labelled_columns = {column for _, cells in rows[:-1] for column in words(cells)}
+    kept = []
+    for number, cells in rows:
+        labels = words(cells)
+        is_named = any(SUMMARY.fullmatch(label.rstrip(" :")) for label in labels.values())
+        stands_out = len(rows) > 2 and number == rows[-1][0] and 0 in labels and 0 not in labelled_columns
+        if (is_named or stands_out) and len(cells) - len(labels) >= 2:
+            context.notes.append(
+                f"{name}: line {number} ({next(iter(labels.values()))}) is not a point, so it was left out"
+            )
+        else:
+            kept.append((number, cells))
+    return kept
+
+
+def _points(rows: list[Row], name: str, context: Context) -> tuple[Point, ...]:
     columns: tuple[int, int] | None = None
     start, width = 0, 2
     for index, (_, cells) in enumerate(rows):
@@ -51,7 +73,7 @@ def _points(rows: list[Row], context: Context) -> tuple[Point, ...]:
         elif not (numeric or columns) and start == index:
             start += 1
     points = []
-    for number, cells in rows[start:]:
+    for number, cells in _without_summaries(rows[start:], name, context):
         picked = [cells[column] for column in columns if column < len(cells)] if columns else cells
         picked = [cell for cell in picked if cell]
         if len(picked) < 2:
@@ -76,7 +98,7 @@ def read_table(path: Path, context: Context) -> tuple[Point, ...]:
     if key not in context.files_read:
         try:
             with path.open("rb") as stream:
-                context.files_read[key] = _points(_rows(read_text(stream)), context)
+                context.files_read[key] = _points(_rows(read_text(stream)), path.name, context)
         except (Invalid, OSError, csv.Error) as error:
             raise Invalid(f"{path.name}: {error}") from None
     points: tuple[Point, ...] = context.files_read[key]

@@ -27,8 +27,8 @@ def to_number(value: object, low: float = -math.inf, high: float = math.inf, adv
     if not _is_number(number):
         comma = isinstance(value, str) and re.fullmatch(r"-?\d+,\d+", value)
         raise Invalid(f"expected a number, not {shown(value)}" + ("; write decimals with a point" if comma else ""))
-    if not low <= number <= high or abs(number) > 1e300:
-        raise Invalid(f"must be from {low:,} to {high:,}, not {shown(value)}{advice}")
+    if not low <= number <= high or abs(number) > 1e300:  # 13 digits show every limit, and no rounding error
+        raise Invalid(f"must be from {low:,.13g} to {high:,.13g}, not {shown(value)}{advice}")
     return float(number)
 
 
@@ -198,19 +198,6 @@ def _read_text(value: object, _: Context) -> str:
     return text
 
 
-class PickedSeed(int):
-    """What `seed = "random"` came to."""
-
-
-def _read_seed(value: object, context: Context) -> int | str:
-    text = _read_text(value, context).strip()
-    if text.lower() == "random":
-        from random import SystemRandom
-
-        return PickedSeed(SystemRandom().randrange(1_000_000))
-    return int(text) if re.fullmatch(r"0|-?[1-9]\d{0,14}", text, re.ASCII) else text
-
-
 def _read_depth(value: object, _: Context) -> int | None:
     name = to_name(value, ("auto", "8", "16"))
     return None if name == "auto" else int(name)
@@ -243,6 +230,5 @@ RATE = Kind(_read_rate, NUMBER_OR_TEXT, "RATE", write_rate)
 SECONDS = Kind(_read_seconds, NUMBER_OR_TEXT, "SECONDS", plain)
 DECAY = Kind(_read_decay, NUMBER_OR_TEXT, "SHARE", _write_decay)
 TEXT = Kind(_read_text, {"type": "string"}, "TEXT")
-SEED = Kind(_read_seed, NUMBER_OR_TEXT, "SEED")
 DEPTH = Kind(_read_depth, {"enum": ["auto", 8, 16]}, "BITS", choices=("auto", "8", "16"))
 BYTE_COUNT = Kind(_read_byte_count, NUMBER_OR_TEXT, "BYTES")

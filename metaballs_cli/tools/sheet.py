@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from metaballs_cli.arrays import Array
-from metaballs_cli.delivery.plan import span_of
+from metaballs_cli.delivery.ranges import span_of, still_of
 from metaballs_cli.errors import InputError, NoEffect, suggest
 from metaballs_cli.renderer import Renderer, on_checks, shrunk
 from metaballs_cli.scene.declare import settings_of, tidy_keys
@@ -91,7 +91,7 @@ def _arranged(thumbnails: list[tuple[str, Array]], columns: int | None) -> Image
     return sheet
 
 
-def write_sheet(load: Load, output: str, seeds: str | None, vary: Sequence[str], span: range | None) -> int:
+def write_sheet(load: Load, output: str, seeds: str | None, vary: Sequence[str], span: str | None) -> int:
     """Returns the number of thumbnails. `load` gives the scene, with any settings changed."""
     if Path(output).suffix.lower() != ".png":
         raise InputError(f"{output}: a sheet is a PNG; give a name that ends in .png")
@@ -105,7 +105,7 @@ def write_sheet(load: Load, output: str, seeds: str | None, vary: Sequence[str],
     scenes = _scenes(load, changes)
     if axes:
         labels = ["  ".join(f"{key} {' '.join(value.split())}" for key, value in change.items()) for change in changes]
-        frames = (Renderer(shrunk(scene, THUMBNAIL)).glimpse(span_of(scene, span).start) for scene in scenes)
+        frames = (Renderer(shrunk(scene, THUMBNAIL)).glimpse(still_of(scene, span)) for scene in scenes)
         thumbnails = list(zip(labels, map(on_checks, frames), strict=True))
     else:
         thumbnails = list(_across_time(scenes[0], span_of(scenes[0], span)))

@@ -1,0 +1,79 @@
+"""Which frames a run is about: `--range` and `--shard`."""
+
+import math
+from fractions import Fraction
+
+from metaballs_cli.errors import InputError, shown
+from metaballs_cli.scene.declare import Invalid
+from metaballs_cli.scene.model import Scene
+from metaballs_cli.scene.values import to_number, to_whole, without_unit
+
+End = int | str | None  # a frame, or a time with its unit
+Range = range | slice | tuple[End, End] | int | str
+
+FORMS = "A:B or one frame, such as 0:100, 3s:4s, 50%: or 150"
+
+
+def _frame_at(end: object, scene: Scene) -> int:
+    """The first frame at or after a time. A bare number is a frame already."""
+    if (milliseconds := without_unit(end, "ms")) is not None:
+        frames = Fraction(str(to_number(milliseconds))) / 1000 * scene.fps
+    elif (seconds := without_unit(end, "s")) is not None:
+        frames = Fraction(str(to_number(seconds))) * scene.fps
+    elif (percent := without_unit(end, "%")) is not None:
+        frames = Fraction(str(to_number(percent))) / 100 * scene.frames
+    else:
+        return to_whole(without_unit(end, "f") or end, -(10**12), 10**12)
+    return math.ceil(frames)
+
+
+def _ends(given: object) -> list[object]:
+    if isinstance(given, range | slice) and given.step in (None, 1):
+        return [given.start, given.stop]
+    if isinstance(given, str):
+        return [end.strip() or None for end in given.split(":")]
+    return list(given) if isinstance(given, list | tuple) else [given]
+
+
+def _range(given: Range, scene: Scene) -> range:
+    try:
+        match _ends(given):
+            case [only]:
+                start = _frame_at(only, scene)
+                stop = start + 1
+            case [first, last]:
+                start = 0 if first is None else _frame_at(first, scene)
+                stop = scene.frames if last is None else _frame_at(last, scene)
+            case _:
+                raise Invalid("too many ends")
+    except Invalid:
+        raise InputError(f"--range: expected {FORMS}; not {shown(given)}") from None
+    if not 0 <= start < stop <= scene.frames:
+        raise InputError(f"--range: needs 0 <= A < B <= {scene.frames} (the frames), not {start}:{stop}")
+    return range(start, stop)
+
+
+def _shard(shard: object, scene: Scene) -> range:
+    if scene.seed_was_picked:
+        raise scene.error("seed", "every shard would pick a different random seed; give them all one number")
+    match shard:
+        case [int(index), int(count)] if 1 <= index <= count <= scene.frames:
+            return range((index - 1) * scene.frames // count, index * scene.frames // count)
+        case [index, count]:
+            raise InputError(f"--shard: needs 1 <= I <= N <= {scene.frames} (the frames), not {index}/{count}")
+    raise InputError(f"--shard: expected two numbers, such as (2, 8), not {shown(shard)}")
+
+
+def span_of(scene: Scene, given: Range | None, shard: tuple[int, int] | None = None) -> range:
+    if shard is not None and given is not None:
+        raise InputError("--shard: give --range or --shard, not both")
+    if shard is not None:
+        return _shard(shard, scene)
+    return range(scene.frames) if given is None else _range(given, scene)
+
+
+def still_of(scene: Scene, given: Range | None) -> int:
+    """The frame that a still shows: the first of the range, or the one that the scene's own file showed."""
+    if given is None:
+        return math.floor(scene.still_at * scene.frames)
+    return span_of(scene, given).start
