@@ -51,7 +51,6 @@ FORMATS = {
         Format("rgba", ".rgba", "raw.write", _RAW | Can.ALPHA),
     )
 }
-SEQUENCE = Format("png sequence", ".png", "sequence.write", Can.ALPHA)
 DEFAULT_QUALITY = 80
 
 

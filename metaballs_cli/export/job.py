@@ -38,10 +38,6 @@ class Job:
     def record(self) -> str:
         return self.contents.text()
 
-    @property
-    def realtime(self) -> bool:
-        return self.options.realtime
-
     @cached_property
     def identity(self) -> str:
         return identity_of(self.clip)

@@ -60,7 +60,7 @@ def _pieces(job: Job) -> Iterator[bytes | memoryview]:
     numbers = (number for _ in (range(job.plays) if job.plays else count()) for number in clip.numbers())
     due, interval = 0.0, float(1 / clip.fps)
     for data in clip.map(lambda shot: layout.pixels(shot.frame), numbers=numbers):
-        if job.realtime:
+        if job.options.realtime:
             now = time.monotonic()
             due = due + interval if due > now - 0.25 else now  # after a stall, carry on rather than rush
             time.sleep(max(0, due - now))
