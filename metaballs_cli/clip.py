@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
+from metaballs_cli.arrays import Box
 from metaballs_cli.engine.fields import Field
 from metaballs_cli.pool import Promise, in_order, unwrap
 from metaballs_cli.renderer import Renderer
@@ -78,6 +79,15 @@ class Clip:
         """A frame's time in ticks, rounded on the running total so that the errors never add up."""
         top, bottom = 2 * ticks_a_second * self.fps.denominator, 2 * self.fps.numerator
         return ((index + 1) * top + bottom // 2) // bottom - (index * top + bottom // 2) // bottom
+
+    def fields(self, numbers: Iterable[int]) -> Iterator[Field]:
+        """For outputs that trace the field, and shade nothing."""
+        for done, number in enumerate(numbers, 1):
+            field = self.renderer.engine.at(number)
+            self._drew.add(bool(field.box & Box(0, 0, *self.size)))
+            yield field
+            if self._progress:
+                self._progress(done, self.count)
 
     def map(
         self,

@@ -1,7 +1,6 @@
 """Joining the engine to shading, for one frame at a time."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -52,7 +51,7 @@ def shrunk(scene: Scene, room: Size, enlarge: bool = False) -> Scene:
     """The same picture at a size that fits in `room`."""
     scale = min(room[0] / scene.size[0], room[1] / scene.size[1], math.inf if enlarge else 1)
     width, height = (max(1, round(side * scale)) for side in scene.size)
-    return replace(scene, size=(width, height), designed_at=scene.designed_at or scene.size)
+    return scene.unchecked(size=(width, height), designed_at=scene.designed_at or scene.size)
 
 
 def on_checks(frame: Frame) -> Array:

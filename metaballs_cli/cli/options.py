@@ -143,7 +143,9 @@ def _read_shard(_: click.Context, __: click.Parameter, text: str | None) -> tupl
 
 range_flag = flag("--range", "span", metavar="A:B", help="Frames A to B-1, from 0; or times, 3s:4s; or one frame.")
 shard_flag = flag("--shard", metavar="I/N", callback=_read_shard, help="The Ith of N equal ranges, from 1.")
-jobs_flag = flag("--jobs", type=int, metavar="N", help="Threads that shade and encode. [default: the cores, at most 8]")
+jobs_flag = flag(
+    "--jobs", type=int, metavar="N", help="Threads that draw, and that encode. [default: the cores, at most 8]"
+)
 quiet_flag = flag("--quiet", "-q", is_flag=True, help="Print nothing but errors.")
 
 

@@ -1,7 +1,6 @@
 """Every ball of a scene, written or generated, with nothing left automatic."""
 
 import math
-import random
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,6 +17,7 @@ from metaballs_cli.scene import limits
 from metaballs_cli.scene.brushes import Brush
 from metaballs_cli.scene.model import DEFAULT_BALLS, Ball, Scene
 from metaballs_cli.scene.paths import Gather
+from metaballs_cli.scene.seeds import Chance
 from metaballs_cli.scene.sweeps import Sweep, middle
 
 VARIETY = 0.22
@@ -72,8 +72,7 @@ def _automatic_radius(scene: Scene, stage: Stage) -> float:
     return min(radius * (0.85 if scene.motion == "orbit" else 1), 0.46)
 
 
-def _generated(scene: Scene, stage: Stage, radius: Sweep, shape: Shape | None) -> Iterator[Ball]:
-    chance = random.Random(str(scene.seed)).random
+def _generated(scene: Scene, stage: Stage, radius: Sweep, shape: Shape | None, chance: Chance) -> Iterator[Ball]:
     variety = scene.variety if scene.variety is not None else 0 if scene.radius else VARIETY
     sizes = [
         tuple(min(float(f"{stop * (1 + variety * step):.9g}"), limits.RADIUS) for stop in radius) for step in SIZE_STEPS
@@ -101,9 +100,12 @@ def _build(ball: Ball, scene: Scene, radius: Sweep) -> Build:
 class Cast:
     def __init__(self, scene: Scene) -> None:
         self.scene, stage = scene, Stage.of(scene)
+        self.chance = Chance(scene.seed)
         self.shape = Shape(scene) if scene.has_artwork else None
         radius = scene.radius or (round(_automatic_radius(scene, stage), 6),)
-        self.balls = scene.ball + (tuple(_generated(scene, stage, radius, self.shape)) if scene.generated else ())
+        self.balls = scene.ball + (
+            tuple(_generated(scene, stage, radius, self.shape, self.chance)) if scene.generated else ()
+        )
         members: dict[Build, list[int]] = {}
         for index, ball in enumerate(self.balls):
             members.setdefault(_build(ball, scene, radius), []).append(index)
@@ -172,4 +174,4 @@ class Cast:
             for key, at in self.scene.origins.items()
             if key not in {*shared, "seed", "motion", "speed", "spline"}
         }
-        return replace(self.scene, ball=tuple(balls), balls=0, origins=origins, **dict.fromkeys(shared))  # type: ignore[arg-type]
+        return self.scene.unchecked(ball=tuple(balls), balls=0, origins=origins, **dict.fromkeys(shared))

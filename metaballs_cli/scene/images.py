@@ -2,7 +2,6 @@
 
 import io
 import warnings
-from pathlib import Path
 
 import imageio.v3 as imageio
 import numpy as np
@@ -11,6 +10,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from metaballs_cli.arrays import Array, resized
 from metaballs_cli.scene import limits
 from metaballs_cli.scene.declare import Invalid
+from metaballs_cli.scene.files import Picture
 
 FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "ICO", "PPM")
 BRUSH_SIDE = 256
@@ -27,11 +27,11 @@ def _upright(image: Image.Image) -> Image.Image:
     return image
 
 
-def _read(source: Path | bytes) -> Array:
+def _read(source: Picture | bytes) -> Array:
     """RGBA from 0 to 1, upright, and no larger than is useful."""
-    name = source.name if isinstance(source, Path) else "the image"
+    name = "the image" if isinstance(source, bytes) else source.name
     try:
-        data = source.read_bytes() if isinstance(source, Path) else source
+        data = source if isinstance(source, bytes) else source.read_bytes()
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as image:
             (width, height), deep = image.size, image.mode.startswith(("I", "F"))
             if width * height > limits.PIXELS:
@@ -48,7 +48,7 @@ def _read(source: Path | bytes) -> Array:
     return np.stack([grey, grey, grey, np.ones_like(grey)], axis=-1)
 
 
-def brush_png(source: Path | bytes) -> bytes:
+def brush_png(source: Picture | bytes) -> bytes:
     """A brush image as a small 16-bit PNG. White is the peak; black or clear is nothing."""
     pixels = _read(source)
     grey, alpha = pixels[..., :3] @ LUMA, pixels[..., 3]
@@ -69,7 +69,7 @@ def _border(pixels: Array) -> Array:
     return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
 
 
-def logo_mask(file: Path) -> Array:
+def logo_mask(file: Picture) -> Array:
     """How much of each pixel the logo covers: its alpha, or else whatever differs from the colour around it."""
     pixels = _read(file)
     colors, alpha = pixels[..., :3], pixels[..., 3]

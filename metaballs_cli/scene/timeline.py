@@ -39,9 +39,9 @@ def with_length(scene: Scene) -> Scene:
         frames = max(1, round(scene.duration * scene.fps))
         if frames > limits.FRAMES:
             raise scene.error("duration", f"makes {frames:,} frames, and the limit is {limits.FRAMES:,}")
-        return replace(scene, frames=frames)
+        return scene.unchecked(frames=frames)
     period = math.lcm(*{_period(path) for *_, path in _written_paths(scene)})
-    return replace(scene, frames=period) if "frames" not in scene.origins and 1 < period <= limits.FRAMES else scene
+    return scene.unchecked(frames=period) if "frames" not in scene.origins and 1 < period <= limits.FRAMES else scene
 
 
 def check_closed(scene: Scene) -> None:
