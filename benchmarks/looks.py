@@ -7,10 +7,12 @@ import reference
 from measure import BENCH, REPEATS, row, seconds_to_exhaust, table
 
 from metaballs_cli import Scene, frames, load_scene
-from metaballs_cli.clip import Clip
-from metaballs_cli.pool import default_jobs
-from metaballs_cli.renderer import Renderer
-from metaballs_cli.scene.catalog import BRUSHES, MOTIONS, STYLES
+from metaballs_cli.catalog.brushes import BRUSHES
+from metaballs_cli.catalog.motions import MOTIONS
+from metaballs_cli.catalog.styles import STYLES
+from metaballs_cli.pipeline.clip import Clip
+from metaballs_cli.pipeline.pool import default_jobs
+from metaballs_cli.pipeline.renderer import Renderer
 
 
 def milliseconds_a_frame(scene: Scene, jobs: int) -> float:

@@ -13,8 +13,8 @@ from measure import metaballs, row, side_by_side, table
 from PIL import Image
 
 from metaballs_cli import Scene, load_scene, render
-from metaballs_cli.pool import default_jobs
-from metaballs_cli.renderer import Renderer
+from metaballs_cli.pipeline.pool import default_jobs
+from metaballs_cli.pipeline.renderer import Renderer
 
 CASES = [
     *({"size": size} for size in (64, "360p", "1080p", "4k")),
@@ -31,7 +31,7 @@ CASES = [
 
 def floor(scene: Scene) -> float:
     renderer = Renderer(scene)
-    sides = [2 * np.mean(build.radius) * min(scene.size) for build, members in renderer.cast.groups for _ in members]
+    sides = [2 * spec.radius.mean * min(scene.size) for spec, members in renderer.layout.groups for _ in members]
     passes = 1 + sum(side * side for side in sides) / math.prod(scene.size)
     buffer = np.ones(scene.size, f"uint{renderer.engine.depth}")
     samples = []

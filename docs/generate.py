@@ -3,9 +3,14 @@
 from pathlib import Path
 
 from metaballs_cli import load_scene, render
+from metaballs_cli.catalog.brushes import BRUSHES
+from metaballs_cli.catalog.motions import MOTIONS
+from metaballs_cli.catalog.palettes import PALETTES
+from metaballs_cli.catalog.presets import presets
+from metaballs_cli.catalog.styles import STYLES
 from metaballs_cli.cli.options import flag_name
-from metaballs_cli.renderer import shrunk
-from metaballs_cli.scene import catalog, limits
+from metaballs_cli.pipeline.renderer import shrunk
+from metaballs_cli.scene import limits
 from metaballs_cli.scene.declare import REQUIRED, Setting, settings_of
 from metaballs_cli.scene.model import GROUPS, Ball, BallDefaults, Scene
 from metaballs_cli.scene.paths import PATH_KINDS
@@ -60,11 +65,15 @@ def settings_page() -> str:
         ]
         parts += [f"## {group}", table("Flag | Default | Meaning", rows)]
     for title, names, note in (
-        ("Motions", catalog.MOTIONS, "Generated balls:"),
-        ("Styles", catalog.STYLES, "The picture is:"),
-        ("Brushes", catalog.BRUSHES, "With d the distance from the centre, over the radius:"),
+        ("Motions", MOTIONS, "Generated balls:"),
+        ("Styles", STYLES, "The picture is:"),
+        ("Brushes", BRUSHES, "With d the distance from the centre, over the radius:"),
     ):
-        parts += [f"## {title}", note, table("Name | Meaning", [(f"`{name}`", text) for name, text in names.items()])]
+        parts += [
+            f"## {title}",
+            note,
+            table("Name | Meaning", [(f"`{name}`", each.description) for name, each in names.items()]),
+        ]
     shared = ", ".join(f"`{key}`" for key in settings_of(BallDefaults))
     own = f"A ball takes {shared}, which default to the scene's; `color`: {settings_of(Ball)['color'].help.lower()}"
     parts += ["## Keys of a `[[ball]]`", f"{own} Its `path` has a `kind`, and that kind's keys:"]
@@ -84,7 +93,7 @@ def gallery_page() -> str:
         f"{NOTICE}# Gallery",
         "Each picture is a small copy, and links to its preset. Any flag overrides a preset.",
     ]
-    for name, description in catalog.presets().items():
+    for name, description in presets().items():
         suffix = "webm" if name == "overlay" else "mp4" if name == "wallpaper" else "gif"
         picture = f"[![{name}](images/{name}.webp)](../metaballs_cli/scene/presets/{name}.toml)"
         parts += [f"## {name}", description, picture, f"    metaballs render --preset {name} {name}.{suffix}"]
@@ -92,7 +101,7 @@ def gallery_page() -> str:
 
 
 def pictures() -> None:
-    for name in catalog.presets():
+    for name in presets():
         full = load_scene(preset=name)
         size = shrunk(full, (320, 240)).size
         seconds = {"contour": 1.6, "lava": 7, "comet": 5.5}.get(name, min(full.seconds, 4))  # a shorter loop, same pace
@@ -102,7 +111,7 @@ def pictures() -> None:
         scene = load_scene(example)
         render(scene, IMAGES / f"{example.stem}.{'webp' if scene.frames > 1 else 'png'}", metadata=False)
     render(load_scene(max_size="450KB", fps=25, duration=6, size="480x270"), IMAGES / "default.webp", metadata=False)
-    palettes = [f"palette={'/'.join(catalog.PALETTES)}"]
+    palettes = [f"palette={'/'.join(PALETTES)}"]
     write_sheet(
         lambda **change: load_scene(size="160x90", **change), str(IMAGES / "palettes.png"), None, palettes, None
     )

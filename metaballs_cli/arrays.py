@@ -2,13 +2,21 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Steps = NDArray[Any]  # a buffer's heights, in the whole steps of its precision
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.signedinteger[Any]]
+Mask = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]  # channels, planes or scanlines
+Indices = NDArray[np.uint8]  # into a palette
+Colors = NDArray[np.uint32]  # packed: the bytes are red, green, blue and straight alpha
 Size = tuple[int, int]  # width, height
+Number = TypeVar("Number", bound=np.generic)
 
 STRIP_PIXELS = 1 << 16  # temporaries of this size stay in the processor's cache
 
@@ -77,6 +85,17 @@ class Box(NamedTuple):
 
 
 _box = partial(tuple.__new__, Box)  # half the time of Box(...)
+
+
+def cropped(values: NDArray[Number], box: Box, wanted: Box, outside: int = 0) -> NDArray[Number]:
+    """The part `wanted` of a picture that is `values` inside `box` and `outside` elsewhere. It may be a view."""
+    shared = box & wanted
+    if wanted and shared == wanted:
+        return values[(..., *wanted.within(box))]
+    part = np.full((*values.shape[:-2], *wanted.shape), outside, values.dtype)
+    if shared:
+        part[(..., *shared.within(wanted))] = values[(..., *shared.within(box))]
+    return part
 
 
 def strips(shape: tuple[int, ...]) -> Iterator[slice]:

@@ -10,8 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from metaballs_cli import InputError, load_scene, render
-from metaballs_cli.engine.cast import Cast
-from metaballs_cli.scene import catalog
+from metaballs_cli.catalog.brushes import BRUSHES
+from metaballs_cli.catalog.motions import MOTIONS
+from metaballs_cli.catalog.presets import presets
+from metaballs_cli.catalog.styles import STYLES
+from metaballs_cli.engine.layout import Layout
 from metaballs_cli.scene.declare import settings_of
 from metaballs_cli.scene.dump import to_toml
 from metaballs_cli.scene.model import Scene
@@ -25,18 +28,18 @@ PATHS = [
     {"points": [[0, 0], [1, 1]], "spline": True, "start": -0.5},
 ]
 VALID = {
-    "preset": list(catalog.presets()),
+    "preset": list(presets()),
     "fps": [0.01, 12.5, 60, 240],
     "loop": [False],
     "balls": [0, 1, 2, 90],
     "seed": [1, "x"],
     "variety": [0, 0.9],
-    "motion": list(catalog.MOTIONS),
+    "motion": list(MOTIONS),
     "speed": [0, 0.01, 100],
     "path": [[[0.1, 0.2], [0.9, 0.7]]],
     "region": ["0,0,1,1", "0.9,0.5,0.1,0.01"],
     "tile": [True],
-    "brush": [*catalog.BRUSHES, "0,0", "1,1"],
+    "brush": [*BRUSHES, "0,0", "1,1"],
     "radius": [1e-5, 0.05, 4, "0..0.5", "0..0"],
     "strength": [0, -100, 1000, "-200..200", 0.001],
     "form": ["ellipse", "capsule"],
@@ -46,7 +49,7 @@ VALID = {
     "place": ["0,0,0.01,0.01", "0,0,1,1"],
     "decay": [0, 0.01, 0.8, "0.05s"],
     "trail": ["hold"],
-    "style": list(catalog.STYLES),
+    "style": list(STYLES),
     "threshold": [0, 255, "0..255", "90,90", list(range(7, 255, 8))],
     "color": ["red", "transparent", "red..transparent", "black,white", "f008,00f"],
     "background": ["transparent", "white..black", "0008"],
@@ -96,7 +99,7 @@ def test_any_combination_renders_or_is_refused(chosen, size, frames, suffix):
             assert len(found) == result.frames
             assert suffix != "apng" or scene.fps > 90 or np.array_equal(visible(found), visible(source))
             assert np.array_equal(pixels(load_scene(output)), source)
-        assert np.array_equal(pixels(scene_of(to_toml(Cast(scene).written_out()))), source)
+        assert np.array_equal(pixels(scene_of(to_toml(Layout(scene).written_out()))), source)
 
 
 @settings(max_examples=20 * EXAMPLES)

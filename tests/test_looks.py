@@ -8,8 +8,11 @@ from helpers import field, inked, pixels, run, scene_of, small, still
 from PIL import ExifTags, Image, ImageDraw, ImageFont
 
 from metaballs_cli import InputError, load_scene
-from metaballs_cli.scene import catalog
+from metaballs_cli.catalog.palettes import PALETTES
+from metaballs_cli.catalog.presets import presets
+from metaballs_cli.catalog.styles import STYLES
 from metaballs_cli.scene.colors import parse_color
+from metaballs_cli.scene.curves import constant
 
 CONE = 'size = 200\ndecay = 0\n[[ball]]\nbrush = "cone"\nradius = 0.4\nstrength = 240\n'
 RADIUS = np.hypot(*(np.indices((200, 200)) - 99.5))
@@ -70,7 +73,7 @@ def test_thresholds_and_colours_get_partners(toml, flags, count):
 )
 def test_colours_as_people_type_them(text, color):
     assert parse_color(text) == color
-    assert small(color=f"{text},{text}").color == ((color,), (color,))
+    assert small(color=f"{text},{text}").color == (constant(color), constant(color))
 
 
 @pytest.mark.parametrize("style", ["bands", "outline", "gradient", "mix"])
@@ -169,7 +172,7 @@ def test_gloss_is_lit_from_the_upper_left_and_has_no_flat_top():
     assert len(np.unique(picture[RADIUS < 25])) > 40  # where the buffer itself is clipped
 
 
-@pytest.mark.parametrize("style", catalog.STYLES)
+@pytest.mark.parametrize("style", STYLES)
 def test_glow_lights_the_surroundings_in_any_style(style):
     look = {"style": style} | ({} if style == "field" else {"background": "black"})
     plain, glowing = (still(scene_of(CONE, glow=glow, **look)).astype(int) for glow in (False, True))
@@ -178,14 +181,14 @@ def test_glow_lights_the_surroundings_in_any_style(style):
 
 
 def test_palettes_and_presets_all_differ():
-    assert len({still(small(palette=name)).tobytes() for name in catalog.PALETTES}) == len(catalog.PALETTES) >= 16
+    assert len({still(small(palette=name)).tobytes() for name in PALETTES}) == len(PALETTES) >= 16
     listed = dict(line.split(maxsplit=1) for line in run("presets").stdout.decode().splitlines())
     required = "classic lava ink neon mercury comet contour spinner overlay wallpaper"
     assert len(listed) >= 12 and listed.keys() >= set(required.split())
     assert len({still(load_scene(preset=name, size=96)).tobytes() for name in listed}) == len(listed)
 
 
-@pytest.mark.parametrize("preset", catalog.presets())
+@pytest.mark.parametrize("preset", presets())
 @pytest.mark.parametrize(
     "change", [{"style": "field"}, {"style": "gloss"}, {"palette": "ice"}, {"color": "red,blue"}], ids=str
 )

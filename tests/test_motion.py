@@ -6,9 +6,10 @@ from helpers import inked, pixels, scene_of, small, still
 from PIL import Image, ImageDraw
 
 from metaballs_cli import InputError, load_scene
-from metaballs_cli.engine.cast import Cast
-from metaballs_cli.renderer import shrunk
-from metaballs_cli.scene.catalog import MOTIONS
+from metaballs_cli.catalog.motions import MOTIONS
+from metaballs_cli.engine.layout import Layout
+from metaballs_cli.pipeline.renderer import shrunk
+from metaballs_cli.scene.curves import constant
 from metaballs_cli.scene.dump import to_toml
 
 
@@ -17,7 +18,7 @@ def moving(motion, **settings):
 
 
 def route(scene, frames):
-    return Cast(scene).routes.over(np.arange(frames)) * scene.sides
+    return Layout(scene).routes.over(np.arange(frames)) * scene.sides
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,7 @@ def test_a_seed_keeps_its_balls():
         "drift": [0.47911, 0.42037],
         "lava": [0.61227, 0.5879],
     }
-    assert [build.strength for build, _ in Cast(moving("sines", seed=7)).groups] == [(91.3,)] * 3
+    assert [spec.strength for spec, _ in Layout(moving("sines", seed=7)).groups] == [constant(91.3)] * 3
 
 
 def test_a_seed_is_the_same_as_a_number_or_as_text():
@@ -140,7 +141,7 @@ def test_generated_balls_share_a_table_each_from_its_own_start():
 
 
 def expanded(scene):
-    return scene_of(to_toml(Cast(scene).written_out()))
+    return scene_of(to_toml(Layout(scene).written_out()))
 
 
 @pytest.mark.parametrize("artwork", [{"text": "HELLO"}, {"shape": "ring.png"}], ids=str)
@@ -150,7 +151,7 @@ def test_balls_gather_to_the_same_places_at_every_size(artwork):
     ring.save("ring.png")
     scenes = [load_scene(size=size, motion="gather", **artwork) for size in ("360p", "854x480", "720p", "1080p")]
     scenes.append(shrunk(scenes[-1], (50, 50)))
-    targets = [[ball.path.target for ball in Cast(scene).balls] for scene in scenes]
+    targets = [[ball.path.target for ball in Layout(scene).balls] for scene in scenes]
     assert targets[1:] == targets[:1] * 4
 
 
@@ -199,5 +200,5 @@ def test_a_swept_radius_expands_to_the_same_pixels(settings):
 
 def test_a_gentle_sweep_in_a_crowd_keeps_one_strength_and_so_breathes():
     scene = load_scene(preset="cells")
-    build = Cast(scene).groups[0][0]
-    assert len({build.at(scene, frame, 1)[1] for frame in range(scene.frames)}) == 1
+    spec = Layout(scene).groups[0][0]
+    assert len({spec.at(scene, frame, 1)[1] for frame in range(scene.frames)}) == 1

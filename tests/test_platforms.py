@@ -13,13 +13,14 @@ from helpers import ROOT, need, small
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metaballs_cli import pool, render, signals
+from metaballs_cli import render, signals
 from metaballs_cli.cli import preview
 from metaballs_cli.cli.options import Recipe
 from metaballs_cli.cli.quoting import command_line
 from metaballs_cli.cli.tuning import Tuning
 from metaballs_cli.errors import InputError
 from metaballs_cli.export.formats import FORMATS, Can
+from metaballs_cli.pipeline import pool
 
 
 @pytest.mark.filterwarnings("error")

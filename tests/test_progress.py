@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from metaballs_cli import InputError, load_scene, render
 from metaballs_cli.cli.progress import Bar
-from metaballs_cli.engine.cast import Cast
+from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.work import check_work
 
 
@@ -63,11 +63,11 @@ def test_too_much_work_in_one_frame_is_refused():
 
 def test_tiled_copies_count_as_work():
     settings = {"size": "1080p", "balls": 100, "radius": 4}
-    check_work(Cast(load_scene(**settings)))
+    check_work(Layout(load_scene(**settings)))
     with pytest.raises(InputError, match="lower --balls"):
         render(load_scene(tile=True, **settings), "out.gif")
 
 
 @pytest.mark.parametrize("settings", [{"balls": 50_000}, {"radius": 4}, {"tile": True}], ids=str)
 def test_the_largest_picture_is_within_the_limit(settings):
-    assert check_work(Cast(load_scene(size=8192, **settings))) is None
+    assert check_work(Layout(load_scene(size=8192, **settings))) is None

@@ -10,7 +10,9 @@ from helpers import BENCH, ROOT, SMALL_FLAGS, pixels, run, scene_of, small
 from PIL import Image
 
 from metaballs_cli import InputError, load_scene
-from metaballs_cli.scene import catalog
+from metaballs_cli.catalog.presets import PRESET_FOLDER
+from metaballs_cli.scene.color import CLEAR
+from metaballs_cli.scene.curves import constant
 from metaballs_cli.scene.model import VERSION
 
 
@@ -21,11 +23,11 @@ def test_each_layer_beats_the_ones_below():
 
 def test_a_palette_replaces_lower_colours_but_not_transparency():
     assert load_scene(preset="lava", palette="ice").color is load_scene(preset="lava", palette="ice").background is None
-    assert load_scene(preset="overlay", palette="ice").background == ((0, 0, 0, 0),)
+    assert load_scene(preset="overlay", palette="ice").background == constant(CLEAR)
 
 
 def test_fewer_colours_than_a_presets_thresholds_all_show():
-    assert load_scene(preset="wallpaper", color="blue,gold").threshold == ((14,), (108,))
+    assert load_scene(preset="wallpaper", color="blue,gold").threshold == (constant(14), constant(108))
     assert len(load_scene(preset="contour", color="red,blue").threshold) == 15
 
 
@@ -38,8 +40,12 @@ def test_frames_or_duration_whichever_is_higher():
 def test_pixels_become_shares_by_the_size_where_they_are_written():
     ball = '[[ball]]\npath = { units = "pixels", center = [50, 50], y = [{ amplitude = 10, cycles = 1 }] }'
     scene = scene_of(f'radius = "16px"\nsize = "200x100"\n{ball}', size="4k")
-    assert (scene.radius, scene.ball[0].path.center, scene.ball[0].path.y[0].amplitude) == ((0.16,), (0.25, 0.5), 0.1)
-    assert scene_of("size = 100", size=200, radius="20px").radius == (0.1,)
+    assert (scene.radius, scene.ball[0].path.center, scene.ball[0].path.y[0].amplitude) == (
+        constant(0.16),
+        (0.25, 0.5),
+        0.1,
+    )
+    assert scene_of("size = 100", size=200, radius="20px").radius == constant(0.1)
 
 
 def test_written_balls_replace_a_presets_and_generated_ones_add():
@@ -194,7 +200,7 @@ def test_a_random_seed_is_printed_and_repeatable():
 def test_the_schema_accepts_our_scenes_and_refuses_mistakes():
     validator = jsonschema.Draft202012Validator(json.loads(run("schema").stdout))
     validator.check_schema(validator.schema)
-    files = [BENCH, *catalog.PRESET_FOLDER.glob("*.toml"), *ROOT.glob("examples/*.toml")]
+    files = [BENCH, *PRESET_FOLDER.glob("*.toml"), *ROOT.glob("examples/*.toml")]
     for text in [*(file.read_text() for file in files), run("scene --motion drift --expand").stdout.decode()]:
         validator.validate(tomllib.loads(text))
     assert not any(map(validator.is_valid, [{"sise": 3}, {"style": "wet"}, {"ball": [{"path": {"kind": "loop"}}]}]))

@@ -9,6 +9,8 @@ from typing import Any
 import click
 
 from metaballs_cli import __version__
+from metaballs_cli.catalog.brushes import BRUSHES
+from metaballs_cli.catalog.presets import presets
 from metaballs_cli.cli.options import (
     Command,
     Recipe,
@@ -24,7 +26,6 @@ from metaballs_cli.cli.progress import progress_bar
 from metaballs_cli.cli.report import as_json, byte_count, closing_line, say
 from metaballs_cli.errors import InputError, MetaballsError, ReaderLeft
 from metaballs_cli.export.formats import FORMATS
-from metaballs_cli.scene import catalog
 
 output_argument = click.argument("output", shell_complete=completing(tuple))
 
@@ -143,11 +144,11 @@ def scene(expand: bool, **flags: Any) -> None:
       metaballs scene --preset lava --seed 7 > my.toml
       metaballs scene --scene old.gif --expand
     """
-    from metaballs_cli.engine.cast import Cast
+    from metaballs_cli.engine.layout import Layout
     from metaballs_cli.scene.dump import to_toml
 
-    cast = Cast(Recipe(flags).load())
-    click.echo(to_toml(cast.written_out() if expand else cast.scene).encode(errors="surrogateescape"), nl=False)
+    layout = Layout(Recipe(flags).load())
+    click.echo(to_toml(layout.written_out() if expand else layout.scene).encode(errors="surrogateescape"), nl=False)
 
 
 @cli.command(short_help="Print one hash of the frames' pixels.")
@@ -203,7 +204,7 @@ def join(output: str, parts: tuple[Path, ...], quiet: bool) -> None:
 
 @cli.command(short_help="Show a brush, or write its 8-bit table.")
 @scene_flags
-@click.argument("name", shell_complete=completing(lambda: catalog.BRUSHES))
+@click.argument("name", shell_complete=completing(lambda: BRUSHES))
 @output_argument
 def brush(name: str, output: str, **flags: Any) -> None:
     """\b
@@ -238,10 +239,10 @@ def paths(output: str, **flags: Any) -> None:
     say(write_paths(Recipe(flags).load(), output))
 
 
-@cli.command()
-def presets() -> None:
+@cli.command("presets")
+def list_presets() -> None:
     """List the presets."""
-    for name, description in catalog.presets().items():
+    for name, description in presets().items():
         click.echo(f"{name:<10} {description}")
 
 

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
+from metaballs_cli.catalog.presets import presets
 from metaballs_cli.cli.report import say
 from metaballs_cli.errors import nearest
-from metaballs_cli.scene import catalog, limits
+from metaballs_cli.scene import limits
 from metaballs_cli.scene.declare import Setting, settings_of
 from metaballs_cli.scene.model import GROUPS, Scene
 
@@ -128,9 +129,7 @@ def scene_flags(command: F) -> F:
     scene_help = "A TOML scene, a file rendered earlier, or - for stdin."
     command = flag("--scene", metavar="FILE", group=START, help=scene_help, shell_complete=completing(tuple))(command)
     preset_help = "A ready-made look; `metaballs presets` lists them."
-    return flag("--preset", metavar="NAME", group=START, help=preset_help, shell_complete=completing(catalog.presets))(
-        command
-    )
+    return flag("--preset", metavar="NAME", group=START, help=preset_help, shell_complete=completing(presets))(command)
 
 
 def _read_shard(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:

@@ -13,7 +13,7 @@ from metaballs_cli.cli.blocks import Blocks
 from metaballs_cli.cli.options import Recipe
 from metaballs_cli.cli.tuning import Tuning
 from metaballs_cli.errors import InputError
-from metaballs_cli.renderer import on_checks
+from metaballs_cli.pipeline.renderer import on_checks
 
 REFRESH = 1 / 30
 KEYBOARD = "CONIN$" if sys.platform == "win32" else "/dev/tty"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NoReturn
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-    from metaballs_cli.clip import Progress
+    from metaballs_cli.pipeline.clip import Progress
 
 LONG_WAIT = 10  # steps; a shorter wait between two frames is not worth a word
 

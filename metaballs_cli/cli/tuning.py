@@ -5,7 +5,7 @@ import os
 from metaballs_cli.cli.options import Recipe, flag_name
 from metaballs_cli.cli.quoting import command_line
 from metaballs_cli.errors import MetaballsError
-from metaballs_cli.renderer import Renderer, shrunk
+from metaballs_cli.pipeline.renderer import Renderer, shrunk
 from metaballs_cli.scene import limits
 from metaballs_cli.scene.bands import alphas, bands_of
 from metaballs_cli.scene.declare import settings_of
@@ -16,9 +16,9 @@ THRESHOLD_STEP, DECAY_STEP = 4, 0.05
 
 def _levels_text(scene: Scene, shift: float = 0) -> str:
     levels = bands_of(scene).levels
-    stops = [stop for level in levels for stop in level]
+    stops = [stop for level in levels for stop in level.stops]
     shift = max(min(shift, 255 - max(stops)), min(1 - min(stops), 0))
-    return ",".join("..".join(f"{stop + shift:g}" for stop in level) for level in levels)
+    return ",".join("..".join(f"{stop + shift:g}" for stop in level.stops) for level in levels)
 
 
 class Tuning:
@@ -69,8 +69,8 @@ class Tuning:
         if key == "threshold":
             value = _levels_text(scene, direction * THRESHOLD_STEP)
         elif key == "decay":
-            step = DECAY_STEP if scene.kept + direction * 1e-6 < 0.9 else 0.01
-            value = round(min(max(scene.kept + direction * step, 0), limits.DECAY), 2)
+            step = DECAY_STEP if scene.decay_factor + direction * 1e-6 < 0.9 else 0.01
+            value = round(min(max(scene.decay_factor + direction * step, 0), limits.DECAY), 2)
         else:
             value = (scene.seed if isinstance(scene.seed, int) else 0) + direction
         self._try(self._changes | {key: value})

@@ -13,8 +13,8 @@ import numpy as np
 
 from metaballs_cli.arrays import Size
 from metaballs_cli.export.formats import Can, Format
+from metaballs_cli.look.style import EDGE_STEPS
 from metaballs_cli.scene.model import FLEXIBLE, Rank, Scene
-from metaballs_cli.shading.style import EDGE_STEPS
 
 MOST_TRIALS = 5
 SMALLEST_SIDE = 48

@@ -10,7 +10,7 @@ from metaballs_cli.export.formats import FORMATS, Can, Format, names_that
 from metaballs_cli.export.job import Options
 from metaballs_cli.export.outlet import STDOUT, is_pipe
 from metaballs_cli.export.pattern import Pattern, names_folder
-from metaballs_cli.pool import default_jobs
+from metaballs_cli.pipeline.pool import default_jobs
 from metaballs_cli.scene import limits
 from metaballs_cli.scene.model import Rank, Scene
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import BinaryIO, NamedTuple
 
-from metaballs_cli.clip import Clip, Progress
 from metaballs_cli.delivery.fit import Rung, fixed_by_user, ladder, search
 from metaballs_cli.delivery.plan import Plan
 from metaballs_cli.errors import RenderError
@@ -13,8 +12,9 @@ from metaballs_cli.export.formats import DEFAULT_QUALITY, Can
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.outlet import Outlet, is_pipe, writing
 from metaballs_cli.export.record import Record, stored_scene
-from metaballs_cli.renderer import Renderer
-from metaballs_cli.shading.style import EDGE_STEPS
+from metaballs_cli.look.style import EDGE_STEPS
+from metaballs_cli.pipeline.clip import Clip, Progress
+from metaballs_cli.pipeline.renderer import Renderer
 
 EMPTY_PICTURE = "the picture is empty: nothing in view reaches a threshold; check strength, threshold and paths"
 
@@ -40,7 +40,7 @@ class Run:
         self._renderer = Renderer(scene)
         self._top = Rung(scene.size, min(scene.fps, Fraction(format.most_fps or scene.fps)), scene.quality)
         stores_scene = self.plan.options.metadata and Can.RAW not in format.can
-        self._stored = stored_scene(self._renderer.cast) if stores_scene else None
+        self._stored = stored_scene(self._renderer.layout) if stores_scene else None
 
     def _clip(self, rung: Rung) -> Clip:
         renderer = self._renderer

@@ -4,7 +4,8 @@ from typing import Any
 
 from metaballs_cli.export.formats import Can, Format, names_that
 from metaballs_cli.scene.bands import alphas
-from metaballs_cli.scene.colors import ColorSweep
+from metaballs_cli.scene.color import Color
+from metaballs_cli.scene.curves import Curve
 from metaballs_cli.scene.layers import checked
 from metaballs_cli.scene.model import Rank, Scene
 from metaballs_cli.scene.rules import without
@@ -53,14 +54,13 @@ def _give_way(scene: Scene, key: str, value: Any, problem: str, advice: str, not
     return checked(without(scene, key) if value is None else scene.unchecked(**{key: value}))
 
 
-def _opaque(colors: ColorSweep) -> ColorSweep:
-    return tuple((*color[:3], 255) for color in colors)
+def _opaque(colors: Curve[Color]) -> Curve[Color]:
+    return colors.map(lambda color: color.with_alpha(255))
 
 
 def _without_alphas(scene: Scene, unwanted: set[int], problem: str, advice: str, notes: list[str]) -> Scene:
-    def has_some(colors: ColorSweep | None) -> bool:
-        found = {color[3] for color in colors or ()}
-        return len(found) > 1 or bool(found & unwanted)  # a sweep passes through all that lie between
+    def has_some(colors: Curve[Color] | None) -> bool:
+        return bool(colors and colors.alphas & unwanted)
 
     if has_some(scene.background):
         scene = _give_way(scene, "background", None, problem, advice, notes)

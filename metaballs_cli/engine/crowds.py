@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from metaballs_cli.arrays import Array, Box
-from metaballs_cli.engine.layer import WEIGHTS, Precision
+from metaballs_cli.engine.buffer import WEIGHTS, Precision
 
-LEAST_BALLS = 24  # of one build...
+LEAST_BALLS = 24  # of one spec...
 MOST_AREA = 2000  # ...with at most this many pixels each
 CHUNK = 1 << 16  # pixels scattered at once
 
 
 class Crowd(NamedTuple):
-    """Balls of one build."""
+    """Balls of one spec."""
 
     whole: Box  # of a brush at the origin
     brushes: Array  # a flat one for each phase

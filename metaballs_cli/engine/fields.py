@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from metaballs_cli.arrays import Array, Box
-from metaballs_cli.engine.cast import Cast
+from metaballs_cli.engine.buffer import EIGHT_BITS, UNCLIPPED, WEIGHTS, Layer, Precision, rounding_loss
 from metaballs_cli.engine.depth import precision_of
-from metaballs_cli.engine.layer import EIGHT_BITS, UNCLIPPED, WEIGHTS, Layer, Precision, rounding_loss
+from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.painter import Painter
 from metaballs_cli.engine.work import check_work
 from metaballs_cli.scene.model import Scene
@@ -49,35 +49,35 @@ def schedule(scene: Scene) -> tuple[int, int]:
     Integer decay can keep a difference of one step for ever, so no warm-up alone gives a range the pixels of the whole
     render. Every render therefore rebuilds at the same frames, and a range starts from the last of them.
     """
-    if not scene.kept:
+    if not scene.decay_factor:
         return 0, 1
-    warm_up = math.ceil((math.log(65536 * (1 - scene.kept)) + 2) / -math.log(scene.kept))
+    warm_up = math.ceil((math.log(65536 * (1 - scene.decay_factor)) + 2) / -math.log(scene.decay_factor))
     return warm_up, max(300, 6 * warm_up)
 
 
 class Engine:
     """The field at any frame. Asking in order costs one step a frame."""
 
-    def __init__(self, cast: Cast, needs: Needs) -> None:
-        check_work(cast)
-        scene = self._scene = cast.scene
-        precision, self._margin = precision_of(cast), needs.margin
+    def __init__(self, layout: Layout, needs: Needs) -> None:
+        check_work(layout)
+        scene = self._scene = layout.scene
+        precision, self._margin = precision_of(layout), needs.margin
         self._lowest = needs.lowest
         self.depth = 8 * np.dtype(precision.dtype).itemsize
         self.on_step: Callable[[int], None] | None = None  # told how many more steps the frame asked for needs
         exact = is_integer_method(scene, precision)
-        self._loss = 0 if exact or scene.trail == "hold" else rounding_loss(scene.kept, precision)
+        self._loss = 0 if exact or scene.trail == "hold" else rounding_loss(scene.decay_factor, precision)
         phases = 1 if exact else 6 if min(scene.size) <= 360 else 3
         canvas = Box(0, 0, *scene.size).grown(needs.margin)
-        self._painters = {"buffer": Painter(cast, Layer(canvas, precision), 1, phases)}
+        self._painters = {"buffer": Painter(layout, Layer(canvas, precision), 1, phases)}
         if needs.height:
-            self._painters["height"] = Painter(cast, Layer(canvas, UNCLIPPED), 1, phases)
-        narrowest = min((max(build.radius) / build.stretch for build, _ in cast.groups), default=1)
+            self._painters["height"] = Painter(layout, Layer(canvas, UNCLIPPED), 1, phases)
+        narrowest = min((spec.radius.highest / spec.stretch for spec, _ in layout.groups), default=1)
         self._cell = max(1, min(int(narrowest * min(scene.size) / 3.5), min(scene.size) // 90))
         if needs.tints:
             coarse = Box(0, 0, *(-(-side // self._cell) for side in scene.size)).grown(1)
             layer = Layer(coarse, WEIGHTS, needs.tints(0).shape[1])
-            self._painters["tints"] = Painter(cast, layer, 1 / self._cell, 8, needs.tints)
+            self._painters["tints"] = Painter(layout, layer, 1 / self._cell, 8, needs.tints)
         self._warm_up, self._rebuild_every = schedule(scene)
         self._frame: int | None = None
         self._exact = False  # whether the buffer has kept to the schedule

@@ -8,8 +8,8 @@ import numpy as np
 
 from metaballs_cli.arrays import Array, smoothstep
 from metaballs_cli.engine.brushes import Body, is_square
-from metaballs_cli.engine.cast import Cast
-from metaballs_cli.engine.layer import Layer
+from metaballs_cli.engine.buffer import Layer
+from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.paths import gathered
 from metaballs_cli.engine.stage import Stage
 from metaballs_cli.engine.stamps import Batch, Stamp, Stamper, faded
@@ -26,10 +26,10 @@ class Painter:
     """One layer, and the stamps that go into it."""
 
     def __init__(
-        self, cast: Cast, layer: Layer, scale: float, phases: int, tints: Callable[[int], Array] | None = None
+        self, layout: Layout, layer: Layer, scale: float, phases: int, tints: Callable[[int], Array] | None = None
     ):
-        scene = cast.scene
-        self.layer, self._cast, self._tints, self._shorter = layer, cast, tints, min(scene.size) * scale
+        scene = layout.scene
+        self.layer, self._layout, self._tints, self._shorter = layer, layout, tints, min(scene.size) * scale
         budget = min(
             max(BRUSH_PIXELS, 10 * math.prod(scene.size)) * np.dtype(layer.precision.dtype).itemsize, MOST_BRUSH_BYTES
         )
@@ -37,17 +37,17 @@ class Painter:
         self._stamper = Stamper(layer.canvas, picture, layer.precision, phases, scene.tile, budget)
         self._fresh = Layer(layer.canvas, layer.precision) if scene.trail == "hold" and not tints else None
         stage = Stage.of(scene)
-        self._spacing = math.sqrt(stage.width * stage.height / max(len(cast.balls), 1)) * self._shorter
-        self._fixed = [self._body(key, 0) if build.is_fixed else None for key, (build, _) in enumerate(cast.groups)]
+        self._spacing = math.sqrt(stage.width * stage.height / max(len(layout.balls), 1)) * self._shorter
+        self._fixed = [self._body(key, 0) if spec.is_fixed else None for key, (spec, _) in enumerate(layout.groups)]
         self._shape: Stamp | None = None
-        if cast.shape:
-            box, levels = cast.shape.levels(scale)
-            settled = 1 if self._fresh else 1 - scene.kept
+        if layout.shape:
+            box, levels = layout.shape.levels(scale)
+            settled = 1 if self._fresh else 1 - scene.decay_factor
             steps = self._stamper.steps((levels / 255) ** 3 * SHAPE_TINT if tints else levels * settled)
             self._shape = (box, steps, int(steps.max())) if box else None
 
     def _body(self, key: int, frame: int) -> tuple[Body, float]:
-        body, strength = self._cast.groups[key][0].at(self._cast.scene, frame, self._shorter)
+        body, strength = self._layout.groups[key][0].at(self._layout.scene, frame, self._shorter)
         if not self._tints:
             return body, strength
         # Colour spreads a little further than height, so that every visible pixel has some.
@@ -57,20 +57,20 @@ class Painter:
 
     def _stamps(self, frame: int) -> tuple[Iterator[Stamp], Iterator[Stamp]]:
         """The stamps that add, and those that carve."""
-        cast, stamper = self._cast, self._stamper
-        centers = stamper.centers(cast.routes.at(frame))
+        layout, stamper = self._layout, self._stamper
+        centers = stamper.centers(layout.routes.at(frame))
         tints = self._tints(frame) if self._tints else None
         # Gathering balls give their height to the shape as they arrive.
         in_balls = in_shape = 1.0
-        if cast.gathers:
-            arrived = float(gathered(cast.scene, frame))
+        if layout.gathers:
+            arrived = float(gathered(layout.scene, frame))
             in_balls, in_shape = float(smoothstep(1, 0.4, arrived)), float(smoothstep(0.35, 0.97, arrived))
         adding: list[Batch] = []
         carving: list[Batch] = []
-        for key, (build, members) in enumerate(cast.groups):
+        for key, (spec, members) in enumerate(layout.groups):
             body, strength = (fixed := self._fixed[key]) or self._body(key, frame)
             gains = None if tints is None else tints[members]
-            share = in_balls if build.melts else 1
+            share = in_balls if spec.melts else 1
             batch = Batch(body, abs(strength), centers[members], key if fixed else None, gains, share)
             (carving if strength < 0 else adding).append(batch)
         added = stamper.balls(adding)
@@ -81,8 +81,8 @@ class Painter:
         return added, stamper.balls(carving)
 
     def step(self, frame: int) -> None:
-        cast, layer = self._cast, self.layer
-        layer.dim(cast.scene.kept)
+        layout, layer = self._layout, self.layer
+        layer.dim(layout.scene.decay_factor)
         target, (adding, carving) = self._fresh or layer, self._stamps(frame)
         for stamp in adding:
             target.add(*stamp)
@@ -92,5 +92,5 @@ class Painter:
             self._fresh.clear()
         for box, steps, _ in carving:
             layer.subtract(box, steps)
-        if frame % TRIM_EVERY == 0 and cast.scene.kept:
-            layer.trim(cast.scene.kept)
+        if frame % TRIM_EVERY == 0 and layout.scene.decay_factor:
+            layer.trim(layout.scene.decay_factor)

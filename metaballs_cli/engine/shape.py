@@ -9,7 +9,6 @@ from metaballs_cli.arrays import Array, Box, Size, resized, smoothstep
 from metaballs_cli.engine.stage import Stage
 from metaballs_cli.scene.bands import bands_of
 from metaballs_cli.scene.model import Scene
-from metaballs_cli.scene.sweeps import middle
 from metaballs_cli.scene.tables import Point
 
 DEFAULT_PLACE = (0.12, 0.2, 0.76, 0.6)  # of the stage
@@ -118,7 +117,7 @@ class Shape:
             return Box(), np.zeros((0, 0), np.float32)
         x0, y0, x1, y1 = ((edge - start) / zoom for edge, start in zip(box, (left, top, left, top), strict=True))
         distance = resized(measured, box.size, (x0, y0, min(x1, columns), min(y1, rows)))
-        edge = min(max(min(map(middle, bands_of(self._scene).levels)), 5), PEAK - 5)
+        edge = min(max(min(level.mean for level in bands_of(self._scene).levels), 5), PEAK - 5)
         softness = min(max(float(measured.max()) * 0.21, 0.5), reach * 0.25)
         rising = 1 / (1 + np.exp(np.clip(-distance / softness, -50, 50)) * (PEAK / edge - 1))
         # A long, low skirt makes passing balls reach out before they touch.

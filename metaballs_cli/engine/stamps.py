@@ -10,18 +10,18 @@ import numpy as np
 from metaballs_cli.arrays import Array, Box, strips
 from metaballs_cli.engine import crowds
 from metaballs_cli.engine.brushes import Body
-from metaballs_cli.engine.layer import EIGHT_BITS, WEIGHTS, Precision
+from metaballs_cli.engine.buffer import EIGHT_BITS, WEIGHTS, Precision
 
 Stamp = tuple[Box, Array, int]  # where, what, and a value that it does not pass
 
 
 class Batch(NamedTuple):
-    """Balls of one build at one moment."""
+    """Balls of one spec at one moment."""
 
     body: Body
     strength: float
     centers: Array
-    key: int | None  # names a build that never changes
+    key: int | None  # names a spec that never changes
     gains: Array | None  # weigh each ball's channels
     share: float  # of the stamps that is left, while they fade
 

@@ -16,8 +16,8 @@ from metaballs_cli.engine.paths import GOLDEN, Routes
 from metaballs_cli.engine.stage import Stage
 from metaballs_cli.scene import limits
 from metaballs_cli.scene.bands import LOWEST_LEVEL
+from metaballs_cli.scene.curves import Curve, Moment
 from metaballs_cli.scene.model import Scene
-from metaballs_cli.scene.sweeps import Moment, Sweep
 
 LONE_PEAK = 182  # the level that a lone ball should reach
 MOST_COVERED = 0.42  # the share of the stage that may pass the lowest automatic threshold
@@ -35,16 +35,16 @@ class Sample(NamedTuple):
 
 def _trail(scene: Scene, taps: int) -> tuple[Array, Array]:
     """Ages that stand for a whole trail, and the weight of each."""
-    if not scene.kept:
+    if not scene.decay_factor:
         return np.zeros(1), np.ones(1)
     shares = 1 - (np.arange(taps) + 0.5 * (scene.trail == "add")) / taps
-    ages = np.floor(np.log(shares) / math.log(scene.kept))
-    return ages, shares if scene.trail == "hold" else np.full(taps, 1 / (1 - scene.kept) / taps)
+    ages = np.floor(np.log(shares) / math.log(scene.decay_factor))
+    return ages, shares if scene.trail == "hold" else np.full(taps, 1 / (1 - scene.decay_factor) / taps)
 
 
 def automatic_strength(scene: Scene, routes: Routes, samples: list[Sample], *, gathering: bool) -> float:
     count = sum(len(sample.members) for sample in samples)
-    ages, weights = _trail(scene, 2 if scene.kept <= 0.6 else 12)
+    ages, weights = _trail(scene, 2 if scene.decay_factor <= 0.6 else 12)
     points = max(48, min(400, PROBES // (count * len(ages))))
     times = max(1, min(5, PROBES // (count * len(ages) * points)))
     sides = np.array(scene.sides)
@@ -81,7 +81,7 @@ def automatic_strength(scene: Scene, routes: Routes, samples: list[Sample], *, g
 class SweptStrength:
     """Keeps the automatic strength of radii that sweep near what they would get, at each moment, if fixed."""
 
-    def __init__(self, radii: Iterable[Sweep], probe: Callable[[Moment], float], *, loop: bool) -> None:
+    def __init__(self, radii: Iterable[Curve[float]], probe: Callable[[Moment], float], *, loop: bool) -> None:
         """`radii` has each ball's sweep, and `probe` gives the strength for the radii of one moment."""
         self._radii = Counter(radii)
         moments = [Moment(step / MOMENTS_SEARCHED, loop) for step in range(MOMENTS_SEARCHED + 1)]
@@ -91,11 +91,11 @@ class SweptStrength:
         chosen = list(dict.fromkeys(int(np.abs(sizes - size).argmin()) for size in wanted))
         strengths = [probe(moments[index]) for index in chosen]
         self._sizes, self._log_strengths = sizes[chosen], np.log(strengths)
-        self._latest: tuple[Moment, float] | None = None  # every build asks about the same moment in turn
+        self._latest: tuple[Moment, float] | None = None  # every spec asks about the same moment in turn
 
     def _size(self, moment: Moment) -> float:
         """The radius of one ball with the area of them all."""
-        return math.sqrt(sum(count * moment.value(radius) ** 2 for radius, count in self._radii.items()))
+        return math.sqrt(sum(count * radius.at(moment) ** 2 for radius, count in self._radii.items()))
 
     def limited(self, steady: float, moment: Moment) -> float:
         if self._latest is None or self._latest[0] != moment:

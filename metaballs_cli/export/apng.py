@@ -4,9 +4,9 @@ import struct
 from collections.abc import Iterator
 
 from metaballs_cli.arrays import Box
-from metaballs_cli.clip import Clip, Shot
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.png import END, Encoder, chunk, record_chunk
+from metaballs_cli.pipeline.clip import Clip, Shot
 
 
 def _delay(clip: Clip, index: int) -> tuple[int, int]:

@@ -11,11 +11,11 @@ import numpy as np
 from PIL import Image, ImageFile
 
 from metaballs_cli.arrays import Array, Box, look_up
-from metaballs_cli.clip import Shot
 from metaballs_cli.export import still_parts
 from metaballs_cli.export.job import Job
-from metaballs_cli.scene.colors import Color
-from metaballs_cli.shading.frame import PACKED, Frame, unpack
+from metaballs_cli.look.frames import PACKED, Frame, PaletteFrame, unpack
+from metaballs_cli.pipeline.clip import Shot
+from metaballs_cli.scene.color import Color
 
 LEAVE, CLEAR = 1, 2  # what becomes of a frame's box before the next frame is drawn
 SHORTEST_DELAY = 2
@@ -54,8 +54,8 @@ def _with_one_clear_index(frame: Frame, matte: Color | None) -> Frame:
     assert frame.palette is not None
     with_clear = np.concatenate([one_bit(frame.palette, matte), np.zeros(1, PACKED)])
     colors, entries = np.unique(with_clear, return_inverse=True)
-    return Frame(
-        frame.size, frame.box, look_up(entries.astype(np.uint8), frame.pixels), colors, int(entries[frame.outside])
+    return PaletteFrame(
+        frame.size, frame.box, look_up(entries.astype(np.uint8), frame.pixels), int(entries[frame.outside]), colors
     )
 
 

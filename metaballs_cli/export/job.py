@@ -5,11 +5,11 @@ from functools import cached_property
 from importlib import import_module
 from typing import NamedTuple
 
-from metaballs_cli.clip import Clip
 from metaballs_cli.export.formats import Can, Format
 from metaballs_cli.export.outlet import Outlet
 from metaballs_cli.export.pattern import Pattern
 from metaballs_cli.export.record import Record, identity_of
+from metaballs_cli.pipeline.clip import Clip
 
 
 class Options(NamedTuple):

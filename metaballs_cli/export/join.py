@@ -5,12 +5,12 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from metaballs_cli.clip import Clip
 from metaballs_cli.errors import InputError
 from metaballs_cli.export import ffmpeg, record
 from metaballs_cli.export.formats import FORMATS, Can, names_that
 from metaballs_cli.export.outlet import writing
 from metaballs_cli.export.video import container_arguments
+from metaballs_cli.pipeline.clip import Clip
 
 
 class Piece(NamedTuple):

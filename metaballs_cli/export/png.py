@@ -7,12 +7,12 @@ import numpy as np
 from zlib_ng import zlib_ng
 
 from metaballs_cli.arrays import Array, Box, Size
-from metaballs_cli.clip import Shot
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.ownership import PNG_MARK
 from metaballs_cli.export.record import PNG_KEY
-from metaballs_cli.renderer import Renderer
-from metaballs_cli.shading.frame import Frame, unpack
+from metaballs_cli.look.frames import Frame, unpack
+from metaballs_cli.pipeline.clip import Shot
+from metaballs_cli.pipeline.renderer import Renderer
 
 NO_FILTER, UP_FILTER = 0, 2
 PILLOW_TEXT_LIMIT = 1 << 20  # Pillow refuses to inflate more

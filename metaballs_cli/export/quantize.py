@@ -7,10 +7,10 @@ import numpy as np
 from PIL import Image
 
 from metaballs_cli.arrays import Array, strips
-from metaballs_cli.clip import Clip
-from metaballs_cli.renderer import Renderer, shrunk
-from metaballs_cli.scene.colors import Color
-from metaballs_cli.shading.frame import OPAQUE, PACKED, Frame, laid_over, pack, unpack
+from metaballs_cli.look.frames import OPAQUE, PACKED, Frame, PaletteFrame, laid_over, pack, unpack
+from metaballs_cli.pipeline.clip import Clip
+from metaballs_cli.pipeline.renderer import Renderer, shrunk
+from metaballs_cli.scene.color import Color
 
 SAMPLE_FRAMES, SAMPLE_SIZE = 12, (240, 240)
 BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])
@@ -37,7 +37,7 @@ def _sample(clip: Clip) -> list[Frame]:
     """Small frames from across the whole clip, so that any range gets the same palette."""
     scene = clip.scene
     small = Renderer(shrunk(scene, SAMPLE_SIZE))
-    count = min(scene.frames, SAMPLE_FRAMES if scene.kept < 0.9 and len(small.cast.balls) < 1000 else 4)
+    count = min(scene.frames, SAMPLE_FRAMES if scene.decay_factor < 0.9 and len(small.layout.balls) < 1000 else 4)
     numbers = [(2 * index + 1) * scene.frames // (2 * count) for index in range(count)]
     return [small.glimpse(number).in_true_color() for number in numbers]
 
@@ -101,4 +101,4 @@ class Quantizer:
         colors, indices = frame.over(box), np.empty(box.shape, np.uint8)
         for rows in strips(box.shape):
             indices[rows] = self._indices(colors[rows], box.left, box.top + rows.start)
-        return Frame(frame.size, box, indices, self.palette, int(ground[0, 0]))
+        return PaletteFrame(frame.size, box, indices, int(ground[0, 0]), self.palette)

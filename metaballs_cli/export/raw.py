@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaballs_cli.arrays import Array
-from metaballs_cli.clip import Clip
+from metaballs_cli.arrays import Array, cropped
 from metaballs_cli.export import nut
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.yuv import BT601, GREY, plane_of, yuv420
-from metaballs_cli.shading.frame import PACKED, Frame
+from metaballs_cli.look.frames import PACKED, Frame
+from metaballs_cli.pipeline.clip import Clip
 
 
 class Layout(NamedTuple):
@@ -24,7 +24,7 @@ class Layout(NamedTuple):
 def _grey(frame: Frame) -> Array:
     ground = int(plane_of(np.array([frame.background], PACKED), GREY)[0, 0])
     patch = plane_of(frame.in_true_color().pixels, GREY)
-    return np.ascontiguousarray(Frame(frame.size, frame.box, patch, None, ground).over(frame.whole))
+    return np.ascontiguousarray(cropped(patch, frame.box, frame.whole, ground))
 
 
 def _y4m(clip: Clip) -> Layout:

@@ -10,9 +10,9 @@ import warnings
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from metaballs_cli.clip import Clip
-from metaballs_cli.engine.cast import Cast
+from metaballs_cli.engine.layout import Layout
 from metaballs_cli.errors import InputError, RenderError
+from metaballs_cli.pipeline.clip import Clip
 from metaballs_cli.scene import limits
 from metaballs_cli.scene.dump import to_stored
 
@@ -41,8 +41,8 @@ class Record:
         return _START + "{" + ",".join(members) + "}}" if members else ""
 
 
-def stored_scene(cast: Cast) -> dict[str, Any]:
-    return to_stored(cast.scene, cast.chance.anonymous_seed())
+def stored_scene(layout: Layout) -> dict[str, Any]:
+    return to_stored(layout.scene, layout.chance.anonymous_seed())
 
 
 def identity_of(clip: Clip) -> str:
@@ -50,7 +50,7 @@ def identity_of(clip: Clip) -> str:
     import hashlib
 
     scene = clip.scene
-    settings = stored_scene(clip.renderer.cast) | {"frames": scene.frames, "duration": None, "quality": scene.quality}
+    settings = stored_scene(clip.renderer.layout) | {"frames": scene.frames, "duration": None, "quality": scene.quality}
     identity = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
     for file in (scene.shape, scene.font):
         if file:

@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from metaballs_cli.arrays import Array, Size
-from metaballs_cli.clip import Clip, Shot
 from metaballs_cli.errors import InputError
 from metaballs_cli.export import ownership
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.outlet import refuse_inputs, refuse_unwritable
 from metaballs_cli.export.png import END, Encoder, chunk, record_chunk
+from metaballs_cli.pipeline.clip import Clip, Shot
 from metaballs_cli.scene import limits
 
 MOST_FRAMES = 65_536

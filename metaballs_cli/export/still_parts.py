@@ -7,7 +7,7 @@ two or more whole runs are cleared, which removes edges and adds none.
 import numpy as np
 
 from metaballs_cli.arrays import Array
-from metaballs_cli.shading.frame import Frame
+from metaballs_cli.look.frames import Frame
 
 SAMPLE_ROWS = 12
 LEAST_RUNS = 2

@@ -10,9 +10,10 @@ from metaballs_cli.engine.fields import Field
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.ownership import svg_mark
 from metaballs_cli.export.record import as_xmp
-from metaballs_cli.scene.colors import Color, to_hex
-from metaballs_cli.shading.outline import line_width
-from metaballs_cli.shading.patch import in_steps
+from metaballs_cli.look.outline import line_width
+from metaballs_cli.look.patch import in_steps
+from metaballs_cli.scene.color import Color
+from metaballs_cli.scene.colors import to_hex
 
 TOLERANCE = 0.07  # pixels that a curve may stray from the traced line
 
@@ -56,7 +57,7 @@ def _contours(field: Field, levels: list[float]) -> list[str]:
 
 def _paint(kind: str, color: Color) -> str:
     opacity = f' {kind}-opacity="{color[3] / 255:.3g}"' if color[3] < 255 else ""
-    return f'{kind}="{to_hex((*color[:3], 255))}"{opacity}'
+    return f'{kind}="{to_hex(color.with_alpha(255))}"{opacity}'
 
 
 def _document(job: Job, field: Field) -> bytes:

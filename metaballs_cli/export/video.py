@@ -13,7 +13,7 @@ from metaballs_cli.export import ffmpeg, keyframes
 from metaballs_cli.export.formats import DEFAULT_QUALITY
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.yuv import BT709, yuv420
-from metaballs_cli.shading.frame import Frame, unpack
+from metaballs_cli.look.frames import Frame, unpack
 
 # The pixels are sRGB. Told BT.709's transfer, Safari would lighten them, and they would not match the page.
 # ProRes goes to editors, and its frame header has no code for sRGB.

@@ -11,12 +11,12 @@ import numpy as np
 from PIL import Image
 
 from metaballs_cli.arrays import Box
-from metaballs_cli.clip import Shot
 from metaballs_cli.errors import RenderError
 from metaballs_cli.export.formats import DEFAULT_QUALITY
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.record import as_xmp
-from metaballs_cli.renderer import Renderer
+from metaballs_cli.pipeline.clip import Shot
+from metaballs_cli.pipeline.renderer import Renderer
 
 ANIMATION, XMP, ALPHA = 0x02, 0x04, 0x10
 REPLACE = b"\x02"  # a frame's pixels replace the canvas's, clear ones included

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from metaballs_cli.arrays import Array, look_up, strips
-from metaballs_cli.shading.frame import PACKED, Frame
+from metaballs_cli.look.frames import PACKED, Frame
 
 Weights = tuple[float, ...]  # of red, green and blue, and then an offset
 
@@ -84,7 +84,7 @@ def _palette_planes(pixels: Array, palette: Array, matrix: Matrix, alpha: bool) 
 def yuv420(frame: Frame, matrix: Matrix, alpha: bool = False) -> Array:
     """The planes Y, U, V and perhaps A, one after another."""
     box, (width, height) = frame.box.aligned(2), frame.size
-    pixels = frame.over(box)
+    pixels: Array = frame.over(box)
     if box.right > width or box.bottom > height:  # an odd side's last chroma sample has only its own pixels
         shape = (box & frame.whole).shape
         pixels = np.pad(pixels[: shape[0], : shape[1]], [(0, side % 2) for side in shape], mode="edge")

@@ -2,16 +2,17 @@
 
 from typing import NamedTuple
 
-from metaballs_cli.scene.catalog import PALETTES
-from metaballs_cli.scene.colors import Color, ColorSweep, blend, parse_color, ramp
+from metaballs_cli.catalog.palettes import PALETTES
+from metaballs_cli.scene.color import Color, ramp
+from metaballs_cli.scene.colors import parse_color
+from metaballs_cli.scene.curves import Curve, Moment, constant
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.rules import ONE_EDGE_STYLES, overruled
-from metaballs_cli.scene.sweeps import Moment, Sweep, middle
 
 LOWEST_LEVEL, HIGHEST_LEVEL = 80, 210  # the span of automatic thresholds
 
 
-class Inks(NamedTuple):
+class Bands(NamedTuple):
     """One frame's levels, rising, with their colours."""
 
     levels: tuple[float, ...]
@@ -19,45 +20,49 @@ class Inks(NamedTuple):
     background: Color
 
 
-class Bands(NamedTuple):
+class BandCurves(NamedTuple):
     """A scene's thresholds and colours, with nothing left automatic."""
 
-    levels: tuple[Sweep, ...]
-    colors: tuple[ColorSweep, ...]
-    background: ColorSweep
+    levels: tuple[Curve[float], ...]
+    colors: tuple[Curve[Color], ...]
+    background: Curve[Color]
 
-    def at(self, moment: Moment) -> Inks:
-        levels = [moment.value(level) for level in self.levels]
-        colors = [blend(*moment.leg(color)) for color in self.colors]
+    def at(self, moment: Moment) -> Bands:
+        levels = [level.at(moment) for level in self.levels]
+        colors = [color.at(moment) for color in self.colors]
         if len(levels) == len(colors):
             colors = [color for _, color in sorted(zip(levels, colors, strict=True), key=lambda band: band[0])]
-        return Inks(tuple(sorted(levels)), tuple(colors), blend(*moment.leg(self.background)))
+        return Bands(tuple(sorted(levels)), tuple(colors), self.background.at(moment))
 
 
-def _spread(count: int, lowest: float = LOWEST_LEVEL, highest: float = HIGHEST_LEVEL) -> tuple[Sweep, ...]:
-    return tuple((round(lowest + (highest - lowest) * index / max(count - 1, 1), 2),) for index in range(count))
+def _mean(level: Curve[float]) -> float:
+    return level.mean
 
 
-def _colors_for(levels: tuple[Sweep, ...], colors: tuple[ColorSweep, ...]) -> tuple[ColorSweep, ...]:
+def _spread(count: int, lowest: float = LOWEST_LEVEL, highest: float = HIGHEST_LEVEL) -> tuple[Curve[float], ...]:
+    return tuple(constant(round(lowest + (highest - lowest) * index / max(count - 1, 1), 2)) for index in range(count))
+
+
+def _colors_for(levels: tuple[Curve[float], ...], colors: tuple[Curve[Color], ...]) -> tuple[Curve[Color], ...]:
     """The same run of colours, in as many steps as there are levels, and in their order."""
     count = len(levels)
     if count == 1:
         return (colors[len(colors) // 2],)
-    stops = max(map(len, colors))
-    runs = [[color[stop % len(color)] for color in colors] for stop in range(stops)]
-    steps = [tuple(ramp(run, step / (count - 1)) for run in runs) for step in range(count)]
-    rising = sorted(range(count), key=lambda index: middle(levels[index]))
+    stops = max(len(color.stops) for color in colors)
+    runs = [[color.stops[stop % len(color.stops)] for color in colors] for stop in range(stops)]
+    steps = [Curve(tuple(ramp(run, step / (count - 1)) for run in runs)) for step in range(count)]
+    rising = sorted(range(count), key=lambda index: _mean(levels[index]))
     return tuple(steps[rising.index(index)] for index in range(count))
 
 
-def _levels_for(count: int, levels: tuple[Sweep, ...]) -> tuple[Sweep, ...]:
+def _levels_for(count: int, levels: tuple[Curve[float], ...]) -> tuple[Curve[float], ...]:
     """Levels that keep the outer edge where it was."""
     if count < len(levels):
-        return tuple(sorted(levels, key=middle)[index * len(levels) // count] for index in range(count))
-    lowest, highest = min(levels, key=middle), middle(max(levels, key=middle))
+        return tuple(sorted(levels, key=_mean)[index * len(levels) // count] for index in range(count))
+    lowest, highest = min(levels, key=_mean), _mean(max(levels, key=_mean))
     if len(levels) == 1:
         highest += (255 - highest) * 0.75
-    return (lowest, *_spread(count, middle(lowest), highest)[1:])
+    return (lowest, *_spread(count, _mean(lowest), highest)[1:])
 
 
 def pair(scene: Scene) -> Scene:
@@ -66,7 +71,7 @@ def pair(scene: Scene) -> Scene:
     if levels and scene.style in ONE_EDGE_STYLES:
         if len(levels) > 1 and not overruled(scene, "threshold", "style"):
             raise scene.error("threshold", f"the {scene.style} style has one edge, so it takes one threshold")
-        return scene.unchecked(threshold=(min(levels, key=middle),))
+        return scene.unchecked(threshold=(min(levels, key=_mean),))
     if not levels or not colors or len(levels) == len(colors):
         return scene
     if scene.origin("color").rank < scene.origin("threshold").rank and (len(levels) > 1 or scene.style != "gradient"):
@@ -79,8 +84,8 @@ def pair(scene: Scene) -> Scene:
     raise scene.error("color", problem)
 
 
-def bands_of(scene: Scene) -> Bands:
-    background, *palette = ((parse_color(color),) for color in PALETTES[scene.palette].split())
+def bands_of(scene: Scene) -> BandCurves:
+    background, *palette = (constant(parse_color(color)) for color in PALETTES[scene.palette].split())
     colors, levels = scene.color or tuple(palette), scene.threshold
     if scene.style in ONE_EDGE_STYLES:
         levels = levels or _spread(1)
@@ -90,11 +95,11 @@ def bands_of(scene: Scene) -> Bands:
         levels = _levels_for(len(colors), levels)
     elif scene.color is None:
         colors = _colors_for(levels, colors)
-    return Bands(levels, colors, scene.background or background)
+    return BandCurves(levels, colors, scene.background or background)
 
 
 def alphas(scene: Scene) -> set[int]:
-    """Every alpha among the scene's colours. A sweep between two alphas counts as 128."""
+    """Every alpha among the scene's colours."""
     bands = bands_of(scene)
     sweeps = [bands.background, *bands.colors, *(ball.color for ball in scene.ball if ball.color)]
-    return {sweep[0][3] if len({color[3] for color in sweep}) == 1 else 128 for sweep in sweeps}
+    return {alpha for sweep in sweeps for alpha in sweep.alphas}

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from metaballs_cli.catalog.brushes import BRUSHES
 from metaballs_cli.scene import limits
-from metaballs_cli.scene.catalog import BRUSHES
 from metaballs_cli.scene.declare import Context, Invalid, Kind
 from metaballs_cli.scene.files import ARTWORK_FILE, PICTURE, is_image
 from metaballs_cli.scene.values import NUMBER, number, several, to_name
@@ -26,6 +26,13 @@ class ImageBrush:
 
 
 Brush = str | tuple[float, ...] | ImageBrush
+
+
+def is_square(brush: Brush | None) -> bool:
+    """Whether it fills its square to the corners, so that turning it shows."""
+    if isinstance(brush, str):
+        return BRUSHES[brush].is_square
+    return isinstance(brush, ImageBrush)
 
 
 def _read_image(value: Any, context: Context) -> ImageBrush:

@@ -7,8 +7,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from metaballs_cli.catalog.presets import PRESET_FOLDER, presets
 from metaballs_cli.errors import InputError, shown
-from metaballs_cli.scene import bands, catalog, limits, rules, timeline
+from metaballs_cli.scene import bands, length, limits, rules
+from metaballs_cli.scene.curves import constant
 from metaballs_cli.scene.declare import Context, Invalid, read_key, read_values, tidy_keys
 from metaballs_cli.scene.files import read_text
 from metaballs_cli.scene.model import FLEXIBLE, VERSION, Origin, Rank, Scene
@@ -46,7 +48,7 @@ def toml_layer(stream: BinaryIO, origin: Origin, file: Path | None) -> Layer:
 
 def preset_layer(name: object) -> Layer:
     try:
-        file = catalog.PRESET_FOLDER / f"{to_name(name, catalog.presets())}.toml"
+        file = PRESET_FOLDER / f"{to_name(name, presets())}.toml"
     except Invalid as error:
         raise InputError(f"--preset: {error.problem}") from None
     with file.open("rb") as stream:
@@ -77,8 +79,8 @@ def _read_layer(layer: Layer, context: Context, later_keys: set[str]) -> dict[st
 
 def _check(scene: Scene) -> None:
     if scene.loop:
-        timeline.check_closed(scene)
-    if scene.kept > limits.DECAY:
+        length.check_closed(scene)
+    if scene.decay_factor > limits.DECAY:
         longest = math.floor(1000 * math.log(0.5) / math.log(limits.DECAY) / scene.fps) / 1000
         raise scene.error("decay", f"the longest half-life at {float(scene.fps):g} fps is {longest:g}s")
     if scene.generated + len(scene.ball) > limits.BALLS:
@@ -88,16 +90,16 @@ def _check(scene: Scene) -> None:
             raise scene.error("motion", "gather needs --text or --shape to gather into")
         if any(isinstance(ball.path, Gather) for ball in scene.ball):
             raise scene.error("ball", "a gather path needs text or a shape to gather into")
-    if scene.radius == (0,):
+    if scene.radius == constant(0.0):
         raise scene.error("radius", "must be above 0")
     for index, ball in enumerate(scene.ball):
-        if ball.radius == (0,):
+        if ball.radius == constant(0.0):
             raise scene.error("ball", "must be above 0", index, "radius")
 
 
 def checked(scene: Scene) -> Scene:
     """The scene with its settings brought into agreement, or an error that says which cannot be."""
-    scene = bands.pair(timeline.with_length(rules.enforce(scene)))
+    scene = bands.pair(length.with_length(rules.enforce(scene)))
     _check(scene)
     return scene
 
@@ -114,7 +116,7 @@ def _still_flexible(layer: Layer, given: dict[str, Any], context: Context) -> li
 def _without_replaced(scene: Scene, given: dict[str, Any]) -> Scene:
     for key in given:
         for replaced in REPLACES.get(key, ()):
-            is_overlay = replaced == "background" and any(color[3] < 255 for color in scene.background or ())
+            is_overlay = replaced == "background" and scene.background and min(scene.background.alphas) < 255
             if not is_overlay:  # a palette recolours an overlay, and must not make it opaque
                 scene = rules.without(scene, replaced)
     return scene

@@ -7,15 +7,19 @@ from fractions import Fraction
 from pathlib import Path as File
 from typing import Any, NamedTuple
 
+from metaballs_cli.catalog.motions import MOTIONS, Motion
+from metaballs_cli.catalog.palettes import PALETTES
+from metaballs_cli.catalog.styles import STYLES, Style
 from metaballs_cli.errors import InputError
-from metaballs_cli.scene import catalog, limits, values
+from metaballs_cli.scene import limits, values
 from metaballs_cli.scene.brushes import BRUSH, Brush
-from metaballs_cli.scene.colors import COLOR, COLORS, OPAQUE_COLOR, Color, ColorSweep
+from metaballs_cli.scene.color import Color
+from metaballs_cli.scene.colors import COLOR, COLORS, OPAQUE_COLOR
+from metaballs_cli.scene.curves import Curve, Moment
 from metaballs_cli.scene.declare import record_kind, setting
 from metaballs_cli.scene.files import ARTWORK_FILE, PICTURE, Picture
 from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Path, Sines, Table
 from metaballs_cli.scene.seeds import SEED, PickedSeed, Seed
-from metaballs_cli.scene.sweeps import Moment, Sweep
 from metaballs_cli.scene.values import SWITCH, choice, length, number, several, sweep, whole
 
 VERSION = 2
@@ -60,14 +64,14 @@ class BallDefaults:
     brush: Brush | None = setting(
         BRUSH, None, "One ball's height map: a name, a profile such as 1,0.8,0, or a grey image.", BALLS, "cosine"
     )
-    radius: Sweep | None = setting(
+    radius: Curve[float] | None = setting(
         sweep(length(0, limits.RADIUS, min)),
         None,
         "The brush's reach, as a share of the shorter side or as 16px. Takes a sweep.",
         BALLS,
         "shrinks as balls are added",
     )
-    strength: Sweep | None = setting(
+    strength: Curve[float] | None = setting(
         sweep(number(-limits.STRENGTH, limits.STRENGTH, "LEVELS")),
         None,
         "Levels added at the brush's peak; negative carves. Takes a sweep.",
@@ -76,7 +80,7 @@ class BallDefaults:
     )
     form: str | None = setting(choice(("circle", "ellipse", "capsule")), None, "A ball's outline.", BALLS, "circle")
     stretch: float | None = setting(number(1, 20), None, "An ellipse's or capsule's length over its width.", BALLS, "2")
-    angle: Sweep | None = setting(
+    angle: Curve[float] | None = setting(
         sweep(number(-3600, 3600, "DEGREES")),
         None,
         "The clockwise turn of an ellipse, a capsule, or a square or image brush. Takes a sweep.",
@@ -88,7 +92,9 @@ class BallDefaults:
 @dataclass(frozen=True, kw_only=True)
 class Ball(BallDefaults):
     path: Path = setting(PATH, Sines(), "Where the ball goes; path.center = [x, y] holds it still.")
-    color: ColorSweep | None = setting(sweep(COLOR), None, "Its colour in the mix style.", automatic="the next colour")
+    color: Curve[Color] | None = setting(
+        sweep(COLOR), None, "Its colour in the mix style.", automatic="the next colour"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,7 +121,7 @@ class Scene(BallDefaults):
         number(0, 0.9, "SHARE"), None, "How much generated balls differ in size.", BALLS, "0.22, or 0 with a radius"
     )
 
-    motion: str = setting(choice(catalog.MOTIONS), "sines", "How generated balls move.", MOTION)
+    motion: str = setting(choice(MOTIONS), "sines", "How generated balls move.", MOTION)
     speed: float = setting(number(0, 100), 1.0, "Their pace; 0 holds them still. On a path, laps a clip.", MOTION)
     path: Table | None = setting(SHARED_TABLE, None, "A CSV of x,y rows that generated balls share.", MOTION)
     spline: bool = setting(SWITCH, False, "Curve smoothly through the points of table paths.", MOTION)
@@ -133,25 +139,25 @@ class Scene(BallDefaults):
         values.DECAY, 0.5, f"The share of the buffer kept each frame, 0 to {limits.DECAY}, or a half-life: 0.1s.", LOOK
     )
     trail: str = setting(choice(("add", "hold")), "add", "`hold` gives long tails without swelling the balls.", LOOK)
-    style: str = setting(choice(catalog.STYLES), "bands", "How the buffer becomes a picture.", LOOK)
-    threshold: tuple[Sweep, ...] | None = setting(
+    style: str = setting(choice(STYLES), "bands", "How the buffer becomes a picture.", LOOK)
+    threshold: tuple[Curve[float], ...] | None = setting(
         several(sweep(number(0, 255, "LEVEL")), limits.BANDS),
         None,
         "Levels on the 0-255 scale: 90,130,190. Each takes a sweep: 60..180.",
         LOOK,
         "one for each colour",
     )
-    color: tuple[ColorSweep, ...] | None = setting(
+    color: tuple[Curve[Color], ...] | None = setting(
         COLORS,
         None,
         "One for each threshold: CSS names, hex with or without #, rgb(), hsl(). Each takes a sweep: red..blue.",
         LOOK,
         "the palette's",
     )
-    background: ColorSweep | None = setting(
+    background: Curve[Color] | None = setting(
         sweep(COLOR), None, "A colour, a sweep or `transparent`.", LOOK, "the palette's"
     )
-    palette: str = setting(choice(catalog.PALETTES), "ember", "Colours and a background that go together.", LOOK)
+    palette: str = setting(choice(PALETTES), "ember", "Colours and a background that go together.", LOOK)
     edges: str = setting(choice(("smooth", "hard")), "smooth", "`hard` is the pure threshold.", LOOK)
     line: float | None = setting(
         length(0.0001, 0.05, min),
@@ -162,7 +168,9 @@ class Scene(BallDefaults):
     )
     metal: float = setting(number(0, 1, "SHARE"), 0.0, "The gloss style's finish, from goo (0) to chrome (1).", LOOK)
     glow: bool = setting(SWITCH, False, "A soft light around everything.", LOOK)
-    depth: int | None = setting(values.DEPTH, None, "Bits in the buffer.", LOOK, "8 where that stays clean, else 16")
+    depth: int | None = setting(
+        values.DEPTH, None, "Bits in the buffer.", LOOK, "8 where that stays clean, else 16 or 32"
+    )
 
     plays: int | None = setting(
         whole(0, 65_535),
@@ -197,6 +205,14 @@ class Scene(BallDefaults):
         return replace(self, vouched_for=True, **changes)
 
     @property
+    def style_traits(self) -> Style:
+        return STYLES[self.style]
+
+    @property
+    def motion_traits(self) -> Motion:
+        return MOTIONS[self.motion]
+
+    @property
     def generated(self) -> int:
         """How many balls come from the seed."""
         if self.balls is not None:
@@ -204,7 +220,7 @@ class Scene(BallDefaults):
         return 0 if self.ball else DEFAULT_BALLS * (4 if self.motion == "gather" else 1)
 
     @property
-    def kept(self) -> float:
+    def decay_factor(self) -> float:
         """The share of the buffer that survives each frame."""
         if isinstance(self.decay, values.HalfLife):
             return float(0.5 ** (1 / (self.decay * float(self.fps))))

@@ -72,7 +72,12 @@ class Table(Path):
         several(POINT, limits.TABLE_POINTS), REQUIRED, 'Give [[x, y], ...], or file = "path.csv" beside the scene.'
     )
     start: float = setting(ANY_NUMBER, 0.0, "The entry at frame 0.")
-    step: float | None = setting(ANY_NUMBER, None, "Entries a frame; 1 is ROM playback.", automatic="one lap a clip")
+    step: float | None = setting(
+        ANY_NUMBER,
+        None,
+        "Entries a frame; 1 is ROM playback.",
+        automatic="one lap a clip; without loop, to the last point",
+    )
     spline: bool | None = setting(SWITCH, None, "Curve smoothly through the points.", automatic="the scene's")
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from metaballs_cli.errors import shown, suggest
 from metaballs_cli.scene import limits
+from metaballs_cli.scene.curves import Curve
 from metaballs_cli.scene.declare import Context, Invalid, Kind, read_key
 
 NUMBER = re.compile(r"[+-]?(\d{1,400}(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?", re.ASCII | re.IGNORECASE)
@@ -121,18 +122,20 @@ def row(metavar: str, *kinds: Kind) -> Kind:
 
 
 def sweep(kind: Kind) -> Kind:
-    """A value or "a..b..c", kept as a tuple of stops."""
+    """A value or "a..b..c", read as a curve."""
 
-    def read(value: object, context: Context) -> tuple[Any, ...]:
+    def read(value: object, context: Context) -> Curve[Any]:
         stops = value.split("..") if isinstance(value, str) else [value]
         if isinstance(value, str) and ("..." in value or (len(stops) > 1 and "" in stops)):
             raise Invalid(f"a sweep has two dots between values, as in a..b; not {shown(value)}")
         if len(stops) > limits.SWEEP_STOPS:
             raise Invalid(f"a sweep takes at most {limits.SWEEP_STOPS} values")
-        return tuple(kind.read(stop, context) for stop in stops)
+        return Curve(tuple(kind.read(stop, context) for stop in stops))
 
-    def write(stops: tuple[Any, ...]) -> Any:
-        return kind.write(stops[0]) if len(stops) == 1 else "..".join(str(kind.write(stop)) for stop in stops)
+    def write(curve: Curve[Any]) -> Any:
+        if curve.is_constant:
+            return kind.write(curve.first)
+        return "..".join(str(kind.write(stop)) for stop in curve.stops)
 
     return Kind(read, {"anyOf": [kind.schema, {"type": "string"}]}, kind.metavar, write)
 

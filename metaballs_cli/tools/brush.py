@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from metaballs_cli.arrays import Array
 from metaballs_cli.engine.brushes import Body
-from metaballs_cli.engine.cast import Cast
+from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.stamps import whole_pixel_brush
 from metaballs_cli.errors import InputError
 from metaballs_cli.export.outlet import writing
@@ -59,15 +59,15 @@ def write_brush(load: Callable[..., Scene], name: str, output: str, bare: bool) 
     """Returns a line that says what was written. `bare` says that no options were given."""
     suffix = suffix_of(output, ".png", ".bin", ".csv", ".h")
     scene = load(brush=name, **BARE if bare else {})
-    builds = [build for build, _ in Cast(scene).groups if build.brush == scene.brush]
-    if not builds:
+    specs = [spec for spec, _ in Layout(scene).groups if spec.brush == scene.brush]
+    if not specs:
         raise InputError("--balls: there is no ball to take the brush from")
-    bodies = [build.at(scene, 0, min(scene.size)) for build in builds]
+    bodies = [spec.at(scene, 0, min(scene.size)) for spec in specs]
     body, peak = bodies[0][0], abs(bodies[0][1])
     if suffix == ".png":
         save(_picture(body._replace(radius=1), name, peak), output, scene.inputs)
         return f"{output}: the brush and its profile"
-    if len({(each, abs(strength)) for each, strength in bodies}) > 1 or not all(build.is_fixed for build in builds):
+    if len({(each, abs(strength)) for each, strength in bodies}) > 1 or not all(spec.is_fixed for spec in specs):
         raise InputError("a table holds one brush, and these balls differ; give one --radius and one --strength")
     if not 0 < 4 * math.prod(body.extent()) <= limits.PIXELS:
         raise scene.error("radius", f"a table holds at most {limits.PIXELS:,} entries")

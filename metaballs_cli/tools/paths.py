@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from metaballs_cli.engine.cast import Cast
+from metaballs_cli.engine.buffer import EIGHT_BITS, dim
 from metaballs_cli.engine.fields import schedule
-from metaballs_cli.engine.layer import EIGHT_BITS, dim
+from metaballs_cli.engine.layout import Layout
 from metaballs_cli.errors import InputError
 from metaballs_cli.export.outlet import writing
 from metaballs_cli.scene.bands import bands_of
@@ -17,34 +17,34 @@ from metaballs_cli.tools.tables import as_lines, c_array, c_header, csv_row, suf
 MOST_POSITIONS = 20_000_000
 
 
-def _positions(cast: Cast) -> Iterator[list[list[int]]]:
-    for frame in range(cast.scene.frames):
-        yield np.rint(cast.routes.at(frame) * cast.scene.size).astype(int).tolist()
+def _positions(layout: Layout) -> Iterator[list[list[int]]]:
+    for frame in range(layout.scene.frames):
+        yield np.rint(layout.routes.at(frame) * layout.scene.size).astype(int).tolist()
 
 
-def _csv(cast: Cast) -> Iterator[str]:
+def _csv(layout: Layout) -> Iterator[str]:
     yield "frame,ball,x,y"
-    for frame, balls in enumerate(_positions(cast)):
+    for frame, balls in enumerate(_positions(layout)):
         yield from (csv_row((frame, ball, x, y)) for ball, (x, y) in enumerate(balls))
 
 
-def _header(cast: Cast) -> Iterator[str]:
-    scene = cast.scene
+def _header(layout: Layout) -> Iterator[str]:
+    scene = layout.scene
     warm_up, rebuild_every = schedule(scene)
     levels = [math.ceil(level) for level in bands_of(scene).at(scene.moment(0)).levels]
-    constants = {"WIDTH": scene.size[0], "HEIGHT": scene.size[1], "FRAMES": scene.frames, "BALLS": len(cast.balls)}
+    constants = {"WIDTH": scene.size[0], "HEIGHT": scene.size[1], "FRAMES": scene.frames, "BALLS": len(layout.balls)}
     constants |= {
         "LOOP": int(scene.loop),
         "WARM_UP": warm_up,
         "REBUILD_EVERY": rebuild_every,
         "THRESHOLDS": len(levels),
     }
-    dimmed, signs = np.arange(256, dtype=np.uint8).reshape(8, 32), np.ones(len(cast.balls), int)
-    dim(dimmed, scene.kept, EIGHT_BITS)
-    for build, members in cast.groups:
-        signs[members] = math.copysign(1, build.strength[0])
-    wide = max(abs(number) for balls in _positions(cast) for ball in balls for number in ball) >= 2**15
-    rows = ("{" + ",".join(f"{{{x},{y}}}" for x, y in balls) + "}" for balls in _positions(cast))
+    dimmed, signs = np.arange(256, dtype=np.uint8).reshape(8, 32), np.ones(len(layout.balls), int)
+    dim(dimmed, scene.decay_factor, EIGHT_BITS)
+    for spec, members in layout.groups:
+        signs[members] = math.copysign(1, spec.strength.first)
+    wide = max(abs(number) for balls in _positions(layout) for ball in balls for number in ball) >= 2**15
+    rows = ("{" + ",".join(f"{{{x},{y}}}" for x, y in balls) + "}" for balls in _positions(layout))
     return c_header(
         "PATHS",
         "Each ball's centre (x, y) in pixels, for each frame. A buffer value v decays to metaballs_decay[v].",
@@ -58,9 +58,9 @@ def _header(cast: Cast) -> Iterator[str]:
 
 def write_paths(scene: Scene, output: str) -> str:
     """Returns a line that says what was written."""
-    suffix, cast = suffix_of(output, ".csv", ".h"), Cast(scene)
-    if not 0 < (count := scene.frames * len(cast.balls)) <= MOST_POSITIONS:
+    suffix, layout = suffix_of(output, ".csv", ".h"), Layout(scene)
+    if not 0 < (count := scene.frames * len(layout.balls)) <= MOST_POSITIONS:
         raise InputError(f"--frames times --balls makes {count:,} positions, and a table takes 1 to {MOST_POSITIONS:,}")
     with writing(output, scene.inputs) as outlet:
-        outlet.write(as_lines(_header(cast) if suffix == ".h" else _csv(cast)))
-    return f"{output}: {len(cast.balls):,} balls, {scene.frames:,} frames"
+        outlet.write(as_lines(_header(layout) if suffix == ".h" else _csv(layout)))
+    return f"{output}: {len(layout.balls):,} balls, {scene.frames:,} frames"

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 from metaballs_cli.arrays import Array
 from metaballs_cli.delivery.ranges import span_of, still_of
 from metaballs_cli.errors import InputError, NoEffect, suggest
-from metaballs_cli.renderer import Renderer, on_checks, shrunk
+from metaballs_cli.pipeline.renderer import Renderer, on_checks, shrunk
 from metaballs_cli.scene.declare import settings_of, tidy_keys
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.tools.canvas import FONT, INK, PAPER, save

@@ -4,13 +4,13 @@ import numpy as np
 
 from metaballs_cli.arrays import Box
 from metaballs_cli.engine.fields import Field
-from metaballs_cli.scene.colors import Color
-from metaballs_cli.shading.frame import Frame, pack
-from metaballs_cli.shading.style import BaseStyle
+from metaballs_cli.look.frames import Frame, PaletteFrame, pack
+from metaballs_cli.look.style import BaseStyle
+from metaballs_cli.scene.color import BLACK, WHITE, Color
 
-GREYS = pack([(level, level, level, 255) for level in range(256)])
+GREYS = pack([Color(level, level, level) for level in range(256)])
 
-SHEER_WHITES = pack([(255, 255, 255, level) for level in range(256)])  # the same over black, and a glow shows through
+SHEER_WHITES = pack([WHITE.with_alpha(level) for level in range(256)])  # the same over black, and a glow shows through
 
 
 class Style(BaseStyle):
@@ -20,11 +20,11 @@ class Style(BaseStyle):
         return 0
 
     def background(self, number: int) -> Color:
-        return (0, 0, 0, 255)
+        return BLACK
 
     def shade(self, field: Field) -> Frame:
         box = field.box & Box(0, 0, *self.scene.size)
         values = field.values[box.within(field.box)] if box else np.empty((0, 0), np.uint8)
         if box and field.unit > 1:
             values = ((values + field.unit // 2) // field.unit).astype(np.uint8)
-        return Frame(self.scene.size, box, values, SHEER_WHITES if self.scene.glow else GREYS)
+        return PaletteFrame(self.scene.size, box, values, 0, SHEER_WHITES if self.scene.glow else GREYS)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from metaballs_cli.arrays import Array, strips
-from metaballs_cli.shading.frame import PACKED
+from metaballs_cli.look.frames import PACKED
 
 
 def _taller(grid: Array, factor: int) -> Array:

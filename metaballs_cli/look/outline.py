@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from metaballs_cli.arrays import Array
-from metaballs_cli.engine.cast import Cast
-from metaballs_cli.scene.bands import Inks
+from metaballs_cli.engine.layout import Layout
+from metaballs_cli.look.frames import mixed
+from metaballs_cli.look.patch import Patch
+from metaballs_cli.look.style import BaseStyle
+from metaballs_cli.scene.bands import Bands
 from metaballs_cli.scene.model import Scene
-from metaballs_cli.shading.frame import mixed
-from metaballs_cli.shading.patch import Patch
-from metaballs_cli.shading.style import BaseStyle
 
 LINE, THINNEST_PIXELS = 0.006, 1.25
 
@@ -21,19 +21,19 @@ def line_width(scene: Scene) -> float:
 
 
 class Style(BaseStyle):
-    def __init__(self, cast: Cast, edge_steps: int) -> None:
-        super().__init__(cast, edge_steps)
+    def __init__(self, layout: Layout, edge_steps: int) -> None:
+        super().__init__(layout, edge_steps)
         self._width = line_width(self.scene)
         self._reach = math.ceil(self._width / 2 + 0.5)
         self._steps = min(edge_steps, 254 // len(self.bands.levels)) if self.smooth else 1
         self.needs = self.needs._replace(margin=self.needs.margin + self._reach)
 
-    def palette(self, inks: Inks) -> Array:
+    def palette(self, inks: Bands) -> Array:
         pure = super().palette(inks)
         shades = mixed(pure[:1, None], pure[1:, None], np.arange(1, self._steps + 1, dtype=np.float32) / self._steps)
         return np.concatenate([pure[:1], shades.ravel()])
 
-    def paint(self, patch: Patch, inks: Inks) -> Array:
+    def paint(self, patch: Patch, inks: Bands) -> Array:
         near = patch.beside_contours(self._reach)
         values, run = patch.sample(near)
         levels = np.array(patch.levels, np.float32)

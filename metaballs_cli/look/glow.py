@@ -4,10 +4,10 @@ import numpy as np
 from PIL import Image
 
 from metaballs_cli.arrays import Array, Box, look_up
-from metaballs_cli.scene.colors import Color
+from metaballs_cli.look.enlarge import enlarge
+from metaballs_cli.look.frames import OPAQUE, PACKED, ColorFrame, Frame, laid_over, pack
+from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.model import Scene
-from metaballs_cli.shading.enlarge import enlarge
-from metaballs_cli.shading.frame import OPAQUE, PACKED, Frame, laid_over, pack
 
 CELLS = 108  # along the shorter side
 HALOS = ((0.011, 0.5), (0.04, 0.5))  # the spread of each, in shorter sides, and its share of the light
@@ -48,7 +48,7 @@ class Glow:
         """Planes of the blurred drawing over `cells` and a border, with colour multiplied by alpha."""
         cell, skip = self._cell, self._skip
         lit = drawing.box.aligned(cell)
-        samples = drawing.over(lit)[skip // 2 :: skip, skip // 2 :: skip]
+        samples: Array = drawing.over(lit)[skip // 2 :: skip, skip // 2 :: skip]
         samples = np.ascontiguousarray(samples) if drawing.palette is None else look_up(drawing.palette, samples)
         image = Image.frombuffer("RGBA", samples.shape[::-1], samples, "raw", "RGBA", 0, 1)
         rows, columns = Box(*(side // cell for side in lit)).slices
@@ -76,7 +76,7 @@ class Glow:
             return drawing.in_true_color()
         outside = int(pack([background])[0])
         if not drawing.box:
-            return Frame(drawing.size, Box(), np.empty((0, 0), PACKED), None, outside)
+            return ColorFrame(drawing.size, Box(), np.empty((0, 0), PACKED), outside)
         box = drawing.whole if self._scene.tile else drawing.box.grown(self._reach) & drawing.whole
         covered = box.aligned(self._cell)
         light = self._light(drawing, Box(*(side // self._cell for side in covered)))
@@ -86,4 +86,4 @@ class Glow:
         partial = np.divmod(np.flatnonzero((drawn >= 1 << 24) ^ solid), drawn.shape[1])
         under[partial] = laid_over(drawn[partial], under[partial])
         np.copyto(under, drawn, where=solid)
-        return Frame(drawing.size, box, pixels, None, outside)
+        return ColorFrame(drawing.size, box, pixels, outside)

@@ -5,14 +5,13 @@ from functools import cache
 import numpy as np
 
 from metaballs_cli.arrays import Array, smoothstep, strips
-from metaballs_cli.engine.cast import Cast
-from metaballs_cli.engine.layer import UNCLIPPED
-from metaballs_cli.scene.bands import Inks
-from metaballs_cli.scene.colors import blend
-from metaballs_cli.scene.sweeps import middle
-from metaballs_cli.shading.patch import Patch
-from metaballs_cli.shading.ramps import RampLayout, color_ramp
-from metaballs_cli.shading.style import BaseStyle
+from metaballs_cli.engine.buffer import UNCLIPPED
+from metaballs_cli.engine.layout import Layout
+from metaballs_cli.look.patch import Patch
+from metaballs_cli.look.ramps import RampLayout, color_ramp
+from metaballs_cli.look.style import BaseStyle
+from metaballs_cli.scene.bands import Bands
+from metaballs_cli.scene.color import BLACK, WHITE
 
 LAYOUT = RampLayout(edge_tones=8)
 SPHERE = 512  # the lit sphere's width
@@ -43,24 +42,24 @@ def _lit_sphere(metal: float) -> Array:
 class Style(BaseStyle):
     flat = False
 
-    def __init__(self, cast: Cast, edge_steps: int) -> None:
-        super().__init__(cast, edge_steps)
+    def __init__(self, layout: Layout, edge_steps: int) -> None:
+        super().__init__(layout, edge_steps)
         self.needs = self.needs._replace(height=True)
-        sizes = [(middle(build.radius) / build.stretch, len(members)) for build, members in cast.groups]
-        typical = sum(size * count for size, count in sizes) / len(cast.balls) if sizes else 0.15
-        self._radius = max(min(typical, 0.15 if cast.shape else 1) * min(self.scene.size), 1)
+        sizes = [(spec.radius.mean / spec.stretch, len(members)) for spec, members in layout.groups]
+        typical = sum(size * count for size, count in sizes) / len(layout.balls) if sizes else 0.15
+        self._radius = max(min(typical, 0.15 if layout.shape else 1) * min(self.scene.size), 1)
         self._sphere = _lit_sphere(self.scene.metal)
 
-    def palette(self, inks: Inks) -> Array:
+    def palette(self, inks: Bands) -> Array:
         colors = inks.colors
         if len(colors) == 1:
-            dark, light = (0, 0, 0, colors[0][3]), (255, 255, 255, colors[0][3])
-            colors = (blend(colors[0], dark, 0.35), colors[0], blend(colors[0], light, 0.3))
-        stops = (blend(colors[0], (0, 0, 0, colors[0][3]), 0.5), *colors, (255, 255, 255, 255))
+            dark, light = BLACK.with_alpha(colors[0].alpha), WHITE.with_alpha(colors[0].alpha)
+            colors = (colors[0].blend(dark, 0.35), colors[0], colors[0].blend(light, 0.3))
+        stops = (colors[0].blend(BLACK.with_alpha(colors[0].alpha), 0.5), *colors, WHITE)
         positions = [0, *np.linspace(FIRST_COLOR, LAST_COLOR, len(colors)), 1]
         return LAYOUT.palette(inks.background, color_ramp(stops, positions, LAYOUT.tones))
 
-    def paint(self, patch: Patch, inks: Inks) -> Array:
+    def paint(self, patch: Patch, inks: Bands) -> Array:
         assert patch.field.height is not None
         height = patch.field.height
         edge = inks.levels[0] * UNCLIPPED.unit

@@ -6,15 +6,15 @@ from functools import lru_cache
 import numpy as np
 
 from metaballs_cli.arrays import Array, Box
-from metaballs_cli.engine.cast import Cast
+from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.stage import Stage
-from metaballs_cli.scene.bands import Inks
-from metaballs_cli.scene.colors import Color, blend, to_oklab
-from metaballs_cli.shading.enlarge import enlarge
-from metaballs_cli.shading.frame import PACKED, mixed, pack
-from metaballs_cli.shading.patch import Patch
-from metaballs_cli.shading.ramps import packed_from_oklab
-from metaballs_cli.shading.style import BaseStyle
+from metaballs_cli.look.enlarge import enlarge
+from metaballs_cli.look.frames import PACKED, mixed, pack
+from metaballs_cli.look.patch import Patch
+from metaballs_cli.look.ramps import packed_from_oklab
+from metaballs_cli.look.style import BaseStyle
+from metaballs_cli.scene.bands import Bands
+from metaballs_cli.scene.color import Color, to_oklab
 
 PALING = 0.4  # lightness gained for the chroma that opposed colours cancel
 MOST_SEPARATE_COLORS = 8  # each takes a plane of weights; more are averaged as they are added, and none is favoured
@@ -30,16 +30,16 @@ def _tint(color: Color) -> list[float]:
 class Style(BaseStyle):
     true_color, flat = True, False
 
-    def __init__(self, cast: Cast, edge_steps: int) -> None:
-        super().__init__(cast, edge_steps)
+    def __init__(self, layout: Layout, edge_steps: int) -> None:
+        super().__init__(layout, edge_steps)
         colors = self.bands.colors
-        owned = [ball.color or colors[index % len(colors)] for index, ball in enumerate(cast.balls)] + [colors[-1]]
+        owned = [ball.color or colors[index % len(colors)] for index, ball in enumerate(layout.balls)] + [colors[-1]]
         distinct = {sweep: index for index, sweep in enumerate(dict.fromkeys(owned))}
         self.ball_colors, self._owners = tuple(distinct), np.array([distinct[sweep] for sweep in owned])
-        self._sweeping = any(len(sweep) > 1 for sweep in distinct)
+        self._sweeping = any(not sweep.is_constant for sweep in distinct)
         self._tints_at = lru_cache(maxsize=2)(self._tints)
         self._separate = len(distinct) <= MOST_SEPARATE_COLORS
-        self._groups, self._stage = cast.groups, Stage.of(self.scene)
+        self._groups, self._stage = layout.groups, Stage.of(self.scene)
         # A weight of 1, as the engine expects first, and another in the plane of the ball's own colour.
         planes = np.eye(MOST_SEPARATE_COLORS, dtype=np.float32)[: len(distinct), : len(distinct)]
         self._planes = np.insert(planes, 0, 1, axis=1)
@@ -52,13 +52,15 @@ class Style(BaseStyle):
 
     def _tints(self, number: int) -> Array:
         moment = self.scene.moment(number)
-        return np.array([_tint(blend(*moment.leg(sweep))) for sweep in self.ball_colors], np.float32)
+        return np.array([_tint(sweep.at(moment)) for sweep in self.ball_colors], np.float32)
 
     def _contrast(self, number: int) -> float:
         """The more the balls overlap, the more evenly colours share a place, so the more the leader is favoured."""
         moment = self.scene.moment(number)
-        covered = sum(len(members) * math.pi * moment.value(build.radius) ** 2 for build, members in self._groups)
-        smear = math.sqrt(max(1, 0.5 / (1 - self.scene.kept)))  # trails longer than the default cover more ground
+        covered = sum(len(members) * math.pi * spec.radius.at(moment) ** 2 for spec, members in self._groups)
+        smear = math.sqrt(
+            max(1, 0.5 / (1 - self.scene.decay_factor))
+        )  # trails longer than the default cover more ground
         overlap = covered * smear / (self._stage.width * self._stage.height)
         return min(max(math.sqrt(overlap), CONTRAST[0]), CONTRAST[1])
 
@@ -83,7 +85,7 @@ class Style(BaseStyle):
         lightness += PALING * (chroma - left * vivid)
         return packed_from_oklab(lightness, a * vivid, b * vivid, alpha)
 
-    def paint(self, patch: Patch, inks: Inks) -> Array:
+    def paint(self, patch: Patch, inks: Bands) -> Array:
         sums, cell, background = patch.field.tints, patch.field.cell, pack([inks.background])
         assert sums is not None
         seen = patch.box & Box(0, 0, *self.scene.size)

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Generic
 
 import numpy as np
+from numpy.typing import NDArray
 
-from metaballs_cli.arrays import Array, Box, Size, look_up
-from metaballs_cli.scene.colors import Color
+from metaballs_cli.arrays import Array, Box, Colors, Mask, Number, Size, cropped, look_up
+from metaballs_cli.scene.color import Color
 
 PACKED = np.dtype("<u4")  # the bytes are red, green, blue and straight alpha
 OPAQUE = np.uint32(0xFF000000)
@@ -35,14 +37,13 @@ def laid_over(top: Array, under: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Frame:
-    """Palette indices or packed colours inside `box`, and one value everywhere else."""
+class _Frame(Generic[Number]):
+    """`pixels` inside `box`, and the one value `outside` everywhere else."""
 
     size: Size
     box: Box
-    pixels: Array
-    palette: Array | None
-    outside: int = 0
+    pixels: NDArray[Number]
+    outside: int
 
     @property
     def whole(self) -> Box:
@@ -50,22 +51,23 @@ class Frame:
 
     @property
     def background(self) -> int:
-        return self.outside if self.palette is None else int(self.palette[self.outside])
+        """The packed colour outside the box."""
+        raise NotImplementedError
 
-    def over(self, box: Box) -> Array:
+    def over(self, box: Box) -> NDArray[Number]:
         """The pixels of any box. They may be shared with the frame."""
-        shared = self.box & box
-        if box and shared == box:
-            return self.pixels[box.within(self.box)]
-        pixels = np.full(box.shape, self.outside, self.pixels.dtype)
-        if shared:
-            pixels[shared.within(box)] = self.pixels[shared.within(self.box)]
-        return pixels
+        return cropped(self.pixels, self.box, box, self.outside)
 
-    def in_true_color(self) -> "Frame":
-        if self.palette is None:
-            return self
-        return Frame(self.size, self.box, look_up(self.palette, self.pixels), None, self.background)
+    def colors(self, box: Box) -> Colors:
+        """The packed colours of any box. They may be shared with the frame."""
+        raise NotImplementedError
+
+    def differs(self, previous: "Frame", box: Box) -> Mask:
+        """Which pixels of `box` have another colour than before."""
+        return np.not_equal(self.colors(box), previous.colors(box))
+
+    def in_true_color(self) -> "ColorFrame":
+        return ColorFrame(self.size, self.box, self.colors(self.box), self.background)
 
     def channels(self, count: int, box: Box | None = None) -> Array:
         """A new array of the whole picture, or of one box: RGB for 3, RGBA for 4."""
@@ -75,21 +77,13 @@ class Frame:
         picture[:] = np.tile(unpack(np.array(self.background, PACKED))[:count], (width, 1))
         if not drawn:
             return picture
-        colors = self.over(drawn) if self.palette is None else look_up(self.palette, self.over(drawn))
-        patch, target = unpack(colors), picture[drawn.within(box)]
+        patch, target = unpack(self.colors(drawn)), picture[drawn.within(box)]
         if count == 4:
             target[:] = patch
         else:
             for channel in range(count):  # numpy copies long strided runs far faster than many runs of three
                 target[..., channel] = patch[..., channel]
         return picture
-
-    def differs(self, previous: "Frame", box: Box) -> Array:
-        """Which pixels of `box` have another colour than before."""
-        here, before = self.over(box), previous.over(box)
-        if self.palette is None or previous.palette is None or self.palette.tobytes() == previous.palette.tobytes():
-            return np.asarray(here != before)
-        return np.asarray(look_up(self.palette, here) != look_up(previous.palette, before))
 
     def changed_since(self, previous: "Frame | None") -> Box:
         """A box that holds every pixel whose colour differs. Formats have no empty frames, so it is never empty."""
@@ -103,3 +97,39 @@ class Frame:
             if now == then and not self.differs(previous, Box(*rim) & either).any():
                 return Box.around(self.differs(previous, either)).moved(*either[:2]) or Box(0, 0, 1, 1)
         return either
+
+
+@dataclass(frozen=True)
+class ColorFrame(_Frame[np.uint32]):
+    """Its pixels are packed colours."""
+
+    palette = None
+
+    @property
+    def background(self) -> int:
+        return self.outside
+
+    def colors(self, box: Box) -> Colors:
+        return self.over(box)
+
+
+@dataclass(frozen=True)
+class PaletteFrame(_Frame[np.uint8]):
+    """Its pixels are indices into `palette`. They are a quarter of the bytes, and what GIF and PNG hold."""
+
+    palette: Colors
+
+    @property
+    def background(self) -> int:
+        return int(self.palette[self.outside])
+
+    def colors(self, box: Box) -> Colors:
+        return look_up(self.palette, self.over(box))
+
+    def differs(self, previous: "Frame", box: Box) -> Mask:
+        if isinstance(previous, PaletteFrame) and self.palette.tobytes() == previous.palette.tobytes():
+            return np.not_equal(self.over(box), previous.over(box))
+        return super().differs(previous, box)
+
+
+Frame = PaletteFrame | ColorFrame

@@ -8,9 +8,9 @@ from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from metaballs_cli.arrays import Box
 from metaballs_cli.engine.fields import Field
-from metaballs_cli.pool import Promise, in_order, unwrap
-from metaballs_cli.renderer import Renderer
-from metaballs_cli.shading.frame import Frame
+from metaballs_cli.look.frames import Frame
+from metaballs_cli.pipeline.pool import Promise, in_order, unwrap
+from metaballs_cli.pipeline.renderer import Renderer
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # frames done, of how many

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from metaballs_cli.arrays import Array
-from metaballs_cli.scene.colors import CONES_TO_RGB, LAB_TO_CONES, Color, encode_light, to_oklab
-from metaballs_cli.shading.frame import pack
-from metaballs_cli.shading.patch import Patch
-from metaballs_cli.shading.style import EDGE_STEPS, edge_shades
+from metaballs_cli.look.frames import pack
+from metaballs_cli.look.patch import Patch
+from metaballs_cli.look.style import EDGE_STEPS, edge_shades
+from metaballs_cli.scene.color import CONES_TO_RGB, LAB_TO_CONES, Color, encode_light, to_oklab
 
 LIGHT_STEPS = 4095
 SRGB = np.array([encode_light(step / LIGHT_STEPS) for step in range(LIGHT_STEPS + 1)], np.uint8)

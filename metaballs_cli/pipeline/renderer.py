@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from metaballs_cli.arrays import Array, Size, keep_freed_memory
-from metaballs_cli.engine.cast import Cast
 from metaballs_cli.engine.fields import Engine, Field
+from metaballs_cli.engine.layout import Layout
+from metaballs_cli.look.frames import OPAQUE, Frame, laid_over, pack, unpack
+from metaballs_cli.look.style import EDGE_STEPS, style_of
 from metaballs_cli.scene.bands import alphas
+from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.model import Scene
-from metaballs_cli.shading.frame import OPAQUE, Frame, laid_over, pack, unpack
-from metaballs_cli.shading.style import EDGE_STEPS, style_of
 
 
 class Renderer:
@@ -18,15 +19,15 @@ class Renderer:
 
     def __init__(self, scene: Scene, edge_steps: int = EDGE_STEPS) -> None:
         keep_freed_memory(math.prod(scene.size) * (8 if scene.glow or scene.style in ("mix", "gloss") else 4))
-        self.scene, self.cast = scene, Cast(scene)
-        self.style = style_of(self.cast, edge_steps)
-        self.engine = Engine(self.cast, self.style.needs)
+        self.scene, self.layout = scene, Layout(scene)
+        self.style = style_of(self.layout, edge_steps)
+        self.engine = Engine(self.layout, self.style.needs)
         self.transparent = alphas(scene) != {255}
         self.true_color = self.style.true_color or scene.glow
         self.flat = self.style.flat and not scene.glow
         self._glow = None
         if scene.glow:
-            from metaballs_cli.shading.glow import Glow
+            from metaballs_cli.look.glow import Glow
 
             self._glow = Glow(scene)
 
@@ -59,6 +60,6 @@ def on_checks(frame: Frame) -> Array:
     colors = frame.in_true_color().over(frame.whole)
     if colors.min() < OPAQUE:
         rows, columns = np.indices(colors.shape) // 8
-        checks = pack([(64, 64, 68, 255), (88, 88, 92, 255)])[(rows + columns) % 2]
+        checks = pack([Color(64, 64, 68), Color(88, 88, 92)])[(rows + columns) % 2]
         colors = laid_over(colors, checks)
     return unpack(colors)[..., :3]

@@ -1,0 +1,1 @@
+"""Frames or fields for a range, in order, on every core."""
