@@ -131,7 +131,7 @@ def _clip(scene: Scene, span: Range | None, jobs: int | None) -> Clip:
 def frames(scene: Scene, *, range: Range | None = None, jobs: int | None = None) -> Generator[NDArray[np.uint8]]:
     """Each frame as a new array shaped (height, width, 3), or (height, width, 4) if any colour has alpha."""
     clip = _clip(scene, range, jobs)
-    return clip.map(lambda shot: shot.frame.channels(clip.renderer.channels))
+    return clip.map(lambda shot: shot.frame.channels(clip.look.channels))
 
 
 def digest(scene: Scene, *, range: Range | None = None, jobs: int | None = None) -> str:
@@ -140,7 +140,7 @@ def digest(scene: Scene, *, range: Range | None = None, jobs: int | None = None)
 
     clip = _clip(scene, range, jobs)
     total = hashlib.sha256("{}x{}".format(*scene.size).encode())
-    for part in clip.map(lambda shot: hashlib.sha256(shot.frame.channels(clip.renderer.channels).data).digest()):
+    for part in clip.map(lambda shot: hashlib.sha256(shot.frame.channels(clip.look.channels).data).digest()):
         total.update(part)
     return total.hexdigest()
 

@@ -72,9 +72,9 @@ class Run:
         from metaballs_cli.export.webp import is_lossless
 
         scene, format, renderer = self.plan.scene, self.plan.format, self._renderer
-        lossy = Can.QUALITY in format.can and not (format.name == "webp" and is_lossless(renderer, scene.quality))
+        lossy = Can.QUALITY in format.can and not (format.name == "webp" and is_lossless(renderer.look, scene.quality))
         top = self._top._replace(quality=(scene.quality or DEFAULT_QUALITY) if lossy else scene.quality)
-        has_shades = not lossy and (scene.edges == "smooth" if renderer.flat else format.name == "gif")
+        has_shades = not lossy and (scene.edges == "smooth" if renderer.look.flat else format.name == "gif")
         best, fitting = outlet.scratch / "best", list[Job]()
 
         def attempt(rung: Rung) -> int:

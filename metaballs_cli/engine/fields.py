@@ -12,7 +12,9 @@ from metaballs_cli.engine.buffer import EIGHT_BITS, UNCLIPPED, WEIGHTS, Layer, P
 from metaballs_cli.engine.depth import precision_of
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.painter import Painter
+from metaballs_cli.engine.tints import Tints
 from metaballs_cli.engine.work import check_work
+from metaballs_cli.scene.curves import Curve
 from metaballs_cli.scene.model import Scene
 
 
@@ -20,9 +22,9 @@ class Needs(NamedTuple):
     """What a style asks of the engine beside the buffer."""
 
     margin: int = 2  # pixels of field beyond the picture's sides
-    lowest: Callable[[int], float] = lambda _: 0  # the level below which a frame shows nothing
+    thresholds: tuple[Curve[float], ...] = ()  # if there are any, nothing shows below the lowest
     height: bool = False  # the sum without its upper limit
-    tints: Callable[[int], Array] | None = None  # a frame's vector for each ball, and a last one for the shape
+    tints: Tints | None = None
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Engine:
         check_work(layout)
         scene = self._scene = layout.scene
         precision, self._margin = precision_of(layout), needs.margin
-        self._lowest = needs.lowest
+        self._thresholds = needs.thresholds
         self.depth = 8 * np.dtype(precision.dtype).itemsize
         self.on_step: Callable[[int], None] | None = None  # told how many more steps the frame asked for needs
         exact = is_integer_method(scene, precision)
@@ -76,8 +78,8 @@ class Engine:
         self._cell = max(1, min(int(narrowest * min(scene.size) / 3.5), min(scene.size) // 90))
         if needs.tints:
             coarse = Box(0, 0, *(-(-side // self._cell) for side in scene.size)).grown(1)
-            layer = Layer(coarse, WEIGHTS, needs.tints(0).shape[1])
-            self._painters["tints"] = Painter(layout, layer, 1 / self._cell, 8, needs.tints)
+            layer = Layer(coarse, WEIGHTS, needs.tints.gains(0).shape[1])
+            self._painters["tints"] = Painter(layout, layer, 1 / self._cell, 8, needs.tints.gains)
         self._warm_up, self._rebuild_every = schedule(scene)
         self._frame: int | None = None
         self._exact = False  # whether the buffer has kept to the schedule
@@ -98,7 +100,8 @@ class Engine:
         self._frame = number
         layers = {name: painter.layer for name, painter in self._painters.items()}
         buffer, height, tints = layers["buffer"], layers.get("height"), layers.get("tints")
-        least = max(1, math.floor(self._lowest(number) * buffer.precision.unit - self._loss) - 1)
+        lowest = min((level.at(self._scene.moment(number)) for level in self._thresholds), default=0)
+        least = max(1, math.floor(lowest * buffer.precision.unit - self._loss) - 1)
         box = buffer.reaching(least).grown(self._margin) & buffer.canvas
         return Field(
             number,

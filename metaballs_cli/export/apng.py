@@ -19,7 +19,7 @@ def _delay(clip: Clip, index: int) -> tuple[int, int]:
 
 def _pieces(job: Job) -> Iterator[bytes]:
     clip = job.clip
-    encoder = Encoder(clip.renderer, indexed=clip.renderer.one_palette)
+    encoder = Encoder(clip.look, indexed=clip.look.one_palette)
 
     def encode(shot: Shot) -> tuple[bytes, Box, bytes]:
         box = shot.frame.changed_since(shot.previous)

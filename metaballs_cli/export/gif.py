@@ -61,12 +61,12 @@ def _with_one_clear_index(frame: Frame, matte: Color | None) -> Frame:
 
 def _converter(job: Job) -> Callable[[Frame], Frame] | None:
     """What turns a frame into GIF's colours, if it is not in them already."""
-    renderer = job.clip.renderer
-    if renderer.true_color or (job.gif_colors and not renderer.flat):
+    look = job.clip.look
+    if look.true_color or (job.gif_colors and not look.flat):
         from metaballs_cli.export.quantize import Quantizer
 
         return Quantizer(job.clip, job.gif_colors or 255, dither=not job.gif_colors).indexed
-    return (lambda frame: _with_one_clear_index(frame, job.clip.scene.matte)) if renderer.transparent else None
+    return (lambda frame: _with_one_clear_index(frame, job.clip.scene.matte)) if look.transparent else None
 
 
 def _opaque_picture(frame: Frame, previous: Frame | None) -> tuple[Box, Array, int | None]:
@@ -99,7 +99,7 @@ def _header(job: Job, first: Picture) -> bytes:
 
 
 def _pieces(job: Job, scratch_files: SimpleQueue[IO[bytes]]) -> Generator[bytes]:
-    clip, transparent = job.clip, job.clip.renderer.transparent
+    clip, transparent = job.clip, job.clip.look.transparent
 
     def encode(shot: Shot) -> Picture:
         frame, scratch = shot.frame, scratch_files.get()

@@ -10,9 +10,9 @@ from metaballs_cli.arrays import Array, Box, Size
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.ownership import PNG_MARK
 from metaballs_cli.export.record import PNG_KEY
+from metaballs_cli.look.chain import Look
 from metaballs_cli.look.frames import Frame, unpack
 from metaballs_cli.pipeline.clip import Shot
-from metaballs_cli.pipeline.renderer import Renderer
 
 NO_FILTER, UP_FILTER = 0, 2
 PILLOW_TEXT_LIMIT = 1 << 20  # Pillow refuses to inflate more
@@ -34,8 +34,8 @@ def record_chunk(record: str) -> bytes:
 class Encoder:
     """Writes frames as palette images where `indexed`, and as RGB or RGBA otherwise."""
 
-    def __init__(self, renderer: Renderer, indexed: bool) -> None:
-        self._indexed, self._channels, self._flat = indexed, renderer.channels, renderer.flat
+    def __init__(self, look: Look, indexed: bool) -> None:
+        self._indexed, self._channels, self._flat = indexed, look.channels, look.flat
 
     def header(self, size: Size, frame: Frame, mark: bytes = b"") -> bytes:
         color_type = 3 if self._indexed else {3: 2, 4: 6}[self._channels]
@@ -75,7 +75,7 @@ class Encoder:
 
 def stills(job: Job, numbers: Iterable[int]) -> Iterator[tuple[int, bytes]]:
     """Each frame's number and its PNG file."""
-    encoder = Encoder(job.clip.renderer, indexed=not job.clip.renderer.true_color)
+    encoder = Encoder(job.clip.look, indexed=not job.clip.look.true_color)
     mark = chunk(PNG_MARK, job.identity.encode()) if job.pattern else b""
 
     def encode(shot: Shot) -> tuple[int, bytes]:

@@ -9,7 +9,6 @@ from PIL import Image
 from metaballs_cli.arrays import Array, strips
 from metaballs_cli.look.frames import OPAQUE, PACKED, Frame, PaletteFrame, laid_over, pack, unpack
 from metaballs_cli.pipeline.clip import Clip
-from metaballs_cli.pipeline.renderer import Renderer, shrunk
 from metaballs_cli.scene.color import Color
 
 SAMPLE_FRAMES, SAMPLE_SIZE = 12, (240, 240)
@@ -36,15 +35,14 @@ def _cells(colors: Array) -> Array:
 def _sample(clip: Clip) -> list[Frame]:
     """Small frames from across the whole clip, so that any range gets the same palette."""
     scene = clip.scene
-    small = Renderer(shrunk(scene, SAMPLE_SIZE))
-    count = min(scene.frames, SAMPLE_FRAMES if scene.decay_factor < 0.9 and len(small.layout.balls) < 1000 else 4)
-    numbers = [(2 * index + 1) * scene.frames // (2 * count) for index in range(count)]
-    return [small.glimpse(number).in_true_color() for number in numbers]
+    is_cheap = scene.decay_factor < 0.9 and len(clip.renderer.layout.balls) < 1000
+    count = min(scene.frames, SAMPLE_FRAMES if is_cheap else 4)
+    return [frame.in_true_color() for frame in clip.thumbnails(SAMPLE_SIZE, count)]
 
 
 class Quantizer:
     def __init__(self, clip: Clip, colors: int, dither: bool) -> None:
-        self._matte, self._transparent = clip.scene.matte, clip.renderer.transparent
+        self._matte, self._transparent = clip.scene.matte, clip.look.transparent
         frames = _sample(clip)
         seen = one_bit(np.concatenate([frame.over(frame.whole).ravel() for frame in frames]), self._matte)
         distinct, counts = np.unique(seen[seen != 0], return_counts=True)

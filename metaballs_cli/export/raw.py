@@ -36,7 +36,7 @@ def _y4m(clip: Clip) -> Layout:
 
 
 def _nut(clip: Clip) -> Layout:
-    channels = 4 if clip.renderer.transparent else 3
+    channels = 4 if clip.look.transparent else 3
     stream = nut.Stream(clip.size, clip.fps, channels)
     return Layout(lambda frame: frame.channels(channels), stream.heads(), stream.index)
 

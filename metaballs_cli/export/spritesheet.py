@@ -44,7 +44,7 @@ def _grid(clip: Clip) -> tuple[int, int]:
 
 def _image(job: Job, columns: int, size: Size) -> Iterator[bytes]:
     clip = job.clip
-    encoder = Encoder(clip.renderer, indexed=clip.renderer.one_palette)
+    encoder = Encoder(clip.look, indexed=clip.look.one_palette)
     compressor = encoder.compressor()
 
     def bordered(shot: Shot) -> Array:

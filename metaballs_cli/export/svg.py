@@ -62,7 +62,7 @@ def _paint(kind: str, color: Color) -> str:
 
 def _document(job: Job, field: Field) -> bytes:
     scene, (width, height) = job.clip.scene, job.clip.size
-    inks = job.clip.renderer.style.inks(field.number)
+    inks = job.clip.look.bands(field.number)
     outlines = [f"M-99,-99H{width + 99}V{height + 99}H-99Z", *_contours(field, in_steps(inks.levels, field))]
     colors, elements = [inks.background, *inks.colors], []
     for index, (outline, color) in enumerate(zip(outlines, colors, strict=True)):
@@ -88,8 +88,7 @@ def _document(job: Job, field: Field) -> bytes:
 
 
 def stills(job: Job, numbers: Iterable[int]) -> Iterator[tuple[int, bytes]]:
-    for field in job.clip.fields(numbers):
-        yield field.number, _document(job, field)
+    return job.clip.map_fields(lambda field: (field.number, _document(job, field)), numbers=numbers)
 
 
 def write(job: Job) -> None:

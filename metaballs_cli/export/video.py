@@ -94,12 +94,12 @@ def _with_palette(frame: Frame) -> Array:
 
 
 def write(job: Job) -> None:
-    clip, format, alpha = job.clip, job.format.name, job.clip.renderer.transparent
+    clip, format, alpha = job.clip, job.format.name, job.clip.look.transparent
     from_rgb = format == "mov"
     convert: Callable[[Frame], Array]
     if not from_rgb:
         layout, convert = "yuva420p" if alpha else "yuv420p", lambda frame: yuv420(frame, BT709, alpha)
-    elif clip.renderer.true_color:
+    elif clip.look.true_color:
         layout, convert = "rgba" if alpha else "rgb0", lambda frame: frame.channels(4)
     else:
         layout, convert = "pal8", _with_palette
@@ -108,7 +108,7 @@ def write(job: Job) -> None:
         quality=job.quality or DEFAULT_QUALITY,
         frames=clip.count,
         alpha=alpha,
-        flat=clip.renderer.flat,
+        flat=clip.look.flat,
         from_rgb=from_rgb,
     )
     threads = str(clip.jobs)

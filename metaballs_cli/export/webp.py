@@ -15,17 +15,17 @@ from metaballs_cli.errors import RenderError
 from metaballs_cli.export.formats import DEFAULT_QUALITY
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.record import as_xmp
+from metaballs_cli.look.chain import Look
 from metaballs_cli.pipeline.clip import Shot
-from metaballs_cli.pipeline.renderer import Renderer
 
 ANIMATION, XMP, ALPHA = 0x02, 0x04, 0x10
 REPLACE = b"\x02"  # a frame's pixels replace the canvas's, clear ones included
 SHORTEST_DELAY = 11
 
 
-def is_lossless(renderer: Renderer, quality: int | None) -> bool:
+def is_lossless(look: Look, quality: int | None) -> bool:
     """Flat artwork is smaller that way, as well as exact."""
-    return quality == 100 or (quality is None and renderer.flat)
+    return quality == 100 or (quality is None and look.flat)
 
 
 def _chunk(kind: bytes, data: bytes) -> bytes:
@@ -46,8 +46,8 @@ def _picture_chunks(still: bytes) -> Iterator[bytes]:
 
 
 def write(job: Job) -> None:
-    clip, transparent = job.clip, job.clip.renderer.transparent
-    lossless = is_lossless(clip.renderer, job.quality)
+    clip, transparent = job.clip, job.clip.look.transparent
+    lossless = is_lossless(clip.look, job.quality)
     # For lossless pictures libwebp's quality is effort.
     quality = 25 if lossless else round(float(np.interp(job.quality or DEFAULT_QUALITY, (1, 80, 99), (1, 90, 100))))
 

@@ -16,8 +16,9 @@ SHEER_WHITES = pack([WHITE.with_alpha(level) for level in range(256)])  # the sa
 class Style(BaseStyle):
     flat = False
 
-    def lowest_level(self, number: int) -> float:
-        return 0
+    def __init__(self, layout: Layout, edge_steps: int) -> None:
+        super().__init__(layout, edge_steps)
+        self.needs = self.needs._replace(thresholds=())
 
     def background(self, number: int) -> Color:
         return BLACK

@@ -36,7 +36,7 @@ class BaseStyle:
         self.scene, self.bands = layout.scene, bands_of(layout.scene)
         self.smooth = self.scene.edges == "smooth"
         self.blur = _blur_for(layout) if self.smooth else 0
-        self.needs = Needs(2 + 2 * self.blur, self.lowest_level)
+        self.needs = Needs(2 + 2 * self.blur, self.bands.levels)
         self._palettes = lru_cache(maxsize=4)(self.palette)
 
     @property
@@ -47,9 +47,6 @@ class BaseStyle:
         spans = sorted((level.lowest, level.highest) for level in bands.levels)
         apart = all(low[1] < high[0] for low, high in pairwise(spans))
         return steady and (all(low == high for low, high in spans) or (apart and spans[0][0] > 0))
-
-    def lowest_level(self, number: int) -> float:
-        return min(level.at(self.scene.moment(number)) for level in self.bands.levels)
 
     def background(self, number: int) -> Color:
         inks = self.bands.at(self.scene.moment(number))

@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
-from metaballs_cli.arrays import Box
+from metaballs_cli.arrays import Box, Size
 from metaballs_cli.engine.fields import Field
 from metaballs_cli.look.frames import Frame
 from metaballs_cli.pipeline.pool import Promise, in_order, unwrap
-from metaballs_cli.pipeline.renderer import Renderer
+from metaballs_cli.pipeline.renderer import Renderer, shrunk
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # frames done, of how many
@@ -48,19 +48,22 @@ class Clip:
         progress: Progress | None = None,
     ) -> None:
         self.renderer, self.scene, self.span = renderer, renderer.scene, span
+        self.look = renderer.look
         self.size, self.count = self.scene.size, len(span)
         if most_fps and self.scene.fps > most_fps:
             self.count = max(1, math.floor(len(span) * most_fps / self.scene.fps))
         self.fps = self.scene.fps * self.count / len(span)
         spare = min(6, max(2, SPARE_BITS // (math.prod(self.size) * renderer.engine.depth)))
         self._ahead = max(1, min(jobs + spare, PIXELS_IN_FLIGHT // math.prod(self.size)))
-        self.jobs = 1 if math.prod(self.size) <= TINY_PICTURE and renderer.flat else min(jobs, self._ahead, self.count)
+        self.jobs = (
+            1 if math.prod(self.size) <= TINY_PICTURE and renderer.look.flat else min(jobs, self._ahead, self.count)
+        )
         self._progress = progress
         if isinstance(progress, WarmUpProgress):
             renderer.engine.on_step = partial(progress.stepped, frames=self.count)
         self._drew: set[bool] = set()
         # Small flat frames are many short numpy calls, and threads would spend longer passing the GIL than they save.
-        self._shade_here = renderer.flat and math.prod(self.size) <= SMALL_PICTURE
+        self._shade_here = renderer.look.flat and math.prod(self.size) <= SMALL_PICTURE
 
     @property
     def threads(self) -> int:
@@ -80,12 +83,18 @@ class Clip:
         top, bottom = 2 * ticks_a_second * self.fps.denominator, 2 * self.fps.numerator
         return ((index + 1) * top + bottom // 2) // bottom - (index * top + bottom // 2) // bottom
 
-    def fields(self, numbers: Iterable[int]) -> Iterator[Field]:
-        """For outputs that trace the field, and shade nothing."""
-        for done, number in enumerate(numbers, 1):
+    def thumbnails(self, room: Size, count: int) -> list[Frame]:
+        """Small frames from across the whole scene, whatever the range."""
+        small = Renderer(shrunk(self.scene, room))
+        frames = self.scene.frames
+        return [small.glimpse((2 * index + 1) * frames // (2 * count)) for index in range(count)]
+
+    def map_fields(self, trace: Callable[[Field], T], *, numbers: Iterable[int] | None = None) -> Generator[T]:
+        """`trace` of every field, in order, for outputs that shade nothing."""
+        for done, number in enumerate(self.numbers() if numbers is None else numbers, 1):
             field = self.renderer.engine.at(number)
             self._drew.add(bool(field.box & Box(0, 0, *self.size)))
-            yield field
+            yield trace(field)
             if self._progress:
                 self._progress(done, self.count)
 
@@ -100,7 +109,7 @@ class Clip:
         """`encode` of every frame, in order, run on the pool. With `pairs` it sees the frame before, too."""
 
         def shaded(field: Field) -> Frame:
-            frame = self.renderer.shade(field)
+            frame = self.look.shade(field)
             self._drew.add(bool(frame.box))
             return convert(frame) if convert else frame
 

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from metaballs_cli.arrays import Array, Size, keep_freed_memory
-from metaballs_cli.engine.fields import Engine, Field
+from metaballs_cli.engine.fields import Engine
 from metaballs_cli.engine.layout import Layout
+from metaballs_cli.look.chain import Look
 from metaballs_cli.look.frames import OPAQUE, Frame, laid_over, pack, unpack
-from metaballs_cli.look.style import EDGE_STEPS, style_of
-from metaballs_cli.scene.bands import alphas
+from metaballs_cli.look.style import EDGE_STEPS
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.model import Scene
 
@@ -18,34 +18,15 @@ class Renderer:
     """Any frame of a scene. Making one reads the scene's text or logo, and refuses what cannot be drawn."""
 
     def __init__(self, scene: Scene, edge_steps: int = EDGE_STEPS) -> None:
-        keep_freed_memory(math.prod(scene.size) * (8 if scene.glow or scene.style in ("mix", "gloss") else 4))
-        self.scene, self.layout = scene, Layout(scene)
-        self.style = style_of(self.layout, edge_steps)
-        self.engine = Engine(self.layout, self.style.needs)
-        self.transparent = alphas(scene) != {255}
-        self.true_color = self.style.true_color or scene.glow
-        self.flat = self.style.flat and not scene.glow
-        self._glow = None
-        if scene.glow:
-            from metaballs_cli.look.glow import Glow
-
-            self._glow = Glow(scene)
-
-    @property
-    def channels(self) -> int:
-        return 4 if self.transparent else 3
-
-    @property
-    def one_palette(self) -> bool:
-        return not self.true_color and self.style.fixed_palette
-
-    def shade(self, field: Field) -> Frame:
-        frame = self.style.shade(field)
-        return self._glow.behind(frame, self.style.background(field.number)) if self._glow else frame
+        self.scene = scene
+        self.layout = Layout(scene)
+        self.look = Look(self.layout, edge_steps)
+        self.engine = Engine(self.layout, self.look.needs)
+        keep_freed_memory(math.prod(scene.size) * (8 if self.look.true_color or self.look.needs.height else 4))
 
     def glimpse(self, number: int) -> Frame:
         """A frame to look at. It can differ from the rendered one by the buffer's rounding."""
-        return self.shade(self.engine.glimpse(number))
+        return self.look.shade(self.engine.glimpse(number))
 
 
 def shrunk(scene: Scene, room: Size, enlarge: bool = False) -> Scene:
