@@ -1,4 +1,4 @@
-"""The colours that balls carry. Beside its height, each ball adds weights to a coarse grid that say whose a place is."""
+"""The colours that balls carry. Each ball adds weights to a coarse grid, which say whose a place is."""
 
 import math
 
@@ -19,7 +19,7 @@ def _averageable(color: Color) -> list[float]:
 
 
 class Tints:
-    """The first plane is the total weight. The rest are each colour's weight if `separate`, or else `vectors` weighed."""
+    """The first plane is the total weight. The rest are each colour's weight if `separate`, or else `vectors`."""
 
     def __init__(self, layout: Layout) -> None:
         self._scene = layout.scene
@@ -43,7 +43,7 @@ class Tints:
     def gains(self, number: int) -> Floats:
         """How much each ball adds to each plane. The last row is for the text or shape."""
         if not self.separate:
-            return self.vectors(number)[self._owners]
+            return self.vectors(number).take(self._owners, axis=0)
         gains = np.zeros((len(self._owners), 1 + len(self._colors)), np.float32)
         gains[:, 0] = 1
         gains[np.arange(len(gains)), 1 + self._owners] = 1

@@ -4,6 +4,7 @@ import numpy as np
 
 from metaballs_cli.arrays import Box
 from metaballs_cli.engine.fields import Field
+from metaballs_cli.engine.layout import Layout
 from metaballs_cli.look.frames import Frame, PaletteFrame, pack
 from metaballs_cli.look.style import BaseStyle
 from metaballs_cli.scene.color import BLACK, WHITE, Color
