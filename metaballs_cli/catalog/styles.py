@@ -43,7 +43,7 @@ def _bands() -> type["BaseStyle"]:
 
 @style("outline", "a line of even width at each threshold", draws_lines=True, traceable=True)
 def _outline() -> type["BaseStyle"]:
-    from metaballs_cli.look.outline import Style
+    from metaballs_cli.look.fills.outline import Style
 
     return Style
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from metaballs_cli.arrays import Size
 from metaballs_cli.export.formats import Can, Format
-from metaballs_cli.look.style import EDGE_STEPS
+from metaballs_cli.look.coverage import EDGE_STEPS
 from metaballs_cli.scene.model import FLEXIBLE, Rank, Scene
 
 MOST_TRIALS = 5

@@ -12,7 +12,7 @@ from metaballs_cli.export.formats import DEFAULT_QUALITY, Can
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.outlet import Outlet, is_pipe, writing
 from metaballs_cli.export.record import Record, stored_scene
-from metaballs_cli.look.style import EDGE_STEPS
+from metaballs_cli.look.coverage import EDGE_STEPS
 from metaballs_cli.pipeline.clip import Clip, Progress
 from metaballs_cli.pipeline.renderer import Renderer
 

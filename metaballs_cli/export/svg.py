@@ -10,8 +10,8 @@ from metaballs_cli.engine.fields import Field
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.ownership import svg_mark
 from metaballs_cli.export.record import as_xmp
-from metaballs_cli.look.outline import line_width
-from metaballs_cli.look.patch import in_steps
+from metaballs_cli.look.coverage import in_steps
+from metaballs_cli.look.fills.outline import line_width
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.colors import to_hex
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from metaballs_cli.arrays import Array
 from metaballs_cli.engine.layout import Layout
-from metaballs_cli.look.patch import Patch
+from metaballs_cli.look.coverage import Patch
 from metaballs_cli.look.style import BaseStyle, edge_shades
 from metaballs_cli.scene.bands import Bands
 

@@ -2,8 +2,9 @@
 
 from metaballs_cli.engine.fields import Field
 from metaballs_cli.engine.layout import Layout
+from metaballs_cli.look.coverage import EDGE_STEPS
 from metaballs_cli.look.frames import Frame
-from metaballs_cli.look.style import EDGE_STEPS, style_of
+from metaballs_cli.look.style import style_of
 from metaballs_cli.scene.bands import Bands, alphas
 
 

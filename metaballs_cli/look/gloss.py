@@ -7,7 +7,7 @@ import numpy as np
 from metaballs_cli.arrays import Array, smoothstep, strips
 from metaballs_cli.engine.buffer import UNCLIPPED
 from metaballs_cli.engine.layout import Layout
-from metaballs_cli.look.patch import Patch
+from metaballs_cli.look.coverage import Patch
 from metaballs_cli.look.ramps import RampLayout, color_ramp
 from metaballs_cli.look.style import BaseStyle
 from metaballs_cli.scene.bands import Bands

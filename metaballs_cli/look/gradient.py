@@ -3,7 +3,7 @@
 import numpy as np
 
 from metaballs_cli.arrays import Array, strips
-from metaballs_cli.look.patch import Patch
+from metaballs_cli.look.coverage import Patch
 from metaballs_cli.look.ramps import RampLayout, color_ramp
 from metaballs_cli.look.style import BaseStyle
 from metaballs_cli.scene.bands import Bands

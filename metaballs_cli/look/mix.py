@@ -8,9 +8,9 @@ from metaballs_cli.arrays import Array, Box
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.stage import Stage
 from metaballs_cli.engine.tints import Tints
+from metaballs_cli.look.coverage import Patch
 from metaballs_cli.look.enlarge import enlarge
 from metaballs_cli.look.frames import PACKED, mixed, pack
-from metaballs_cli.look.patch import Patch
 from metaballs_cli.look.ramps import packed_from_oklab
 from metaballs_cli.look.style import BaseStyle
 from metaballs_cli.scene.bands import Bands

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from metaballs_cli.arrays import Array
+from metaballs_cli.look.coverage import EDGE_STEPS, Patch
 from metaballs_cli.look.frames import pack
-from metaballs_cli.look.patch import Patch
-from metaballs_cli.look.style import EDGE_STEPS, edge_shades
+from metaballs_cli.look.style import edge_shades
 from metaballs_cli.scene.color import CONES_TO_RGB, LAB_TO_CONES, Color, encode_light, to_oklab
 
 LIGHT_STEPS = 4095

@@ -10,12 +10,10 @@ from metaballs_cli.engine.buffer import EIGHT_BITS
 from metaballs_cli.engine.depth import is_plain, precision_of
 from metaballs_cli.engine.fields import Field, Needs
 from metaballs_cli.engine.layout import Layout
+from metaballs_cli.look.coverage import Patch
 from metaballs_cli.look.frames import ColorFrame, Frame, PaletteFrame, mixed, pack
-from metaballs_cli.look.patch import Patch
 from metaballs_cli.scene.bands import Bands, bands_of
 from metaballs_cli.scene.color import CLEAR, Color
-
-EDGE_STEPS = 8  # shades across a smooth edge; more look no better, and make GIFs larger
 
 
 def _blur_for(layout: Layout) -> int:

@@ -8,8 +8,8 @@ from metaballs_cli.arrays import Array, Size, keep_freed_memory
 from metaballs_cli.engine.fields import Engine
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.look.chain import Look
+from metaballs_cli.look.coverage import EDGE_STEPS
 from metaballs_cli.look.frames import OPAQUE, Frame, laid_over, pack, unpack
-from metaballs_cli.look.style import EDGE_STEPS
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.model import Scene
 

@@ -8,6 +8,8 @@ import numpy as np
 from metaballs_cli.arrays import Array, Box
 from metaballs_cli.engine.fields import Field
 
+EDGE_STEPS = 8  # shades across a smooth edge; more look no better, and make GIFs larger
+
 
 def in_steps(levels: tuple[float, ...], field: Field) -> list[float]:
     # A level of 0 is reached everywhere, which a style shows by changing the background.

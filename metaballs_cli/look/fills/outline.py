@@ -6,8 +6,8 @@ import numpy as np
 
 from metaballs_cli.arrays import Array
 from metaballs_cli.engine.layout import Layout
+from metaballs_cli.look.coverage import Patch
 from metaballs_cli.look.frames import mixed
-from metaballs_cli.look.patch import Patch
 from metaballs_cli.look.style import BaseStyle
 from metaballs_cli.scene.bands import Bands
 from metaballs_cli.scene.model import Scene
