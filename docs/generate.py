@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from metaballs_cli import load_scene, render
+from metaballs_cli import limits, load_scene, render
 from metaballs_cli.catalog.brushes import BRUSHES
 from metaballs_cli.catalog.motions import MOTIONS
 from metaballs_cli.catalog.palettes import PALETTES
@@ -10,7 +10,6 @@ from metaballs_cli.catalog.presets import presets
 from metaballs_cli.catalog.styles import STYLES
 from metaballs_cli.cli.options import flag_name
 from metaballs_cli.pipeline.renderer import shrunk
-from metaballs_cli.scene import limits
 from metaballs_cli.scene.declare import REQUIRED, Setting, settings_of
 from metaballs_cli.scene.model import GROUPS, Ball, BallDefaults, Scene
 from metaballs_cli.scene.paths import PATH_KINDS

@@ -13,6 +13,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from metaballs_cli import limits
 from metaballs_cli.delivery.plan import jobs_of, make_plan
 from metaballs_cli.delivery.ranges import Range, span_of
 from metaballs_cli.delivery.run import Run
@@ -22,7 +23,6 @@ from metaballs_cli.export.formats import FORMATS
 from metaballs_cli.export.job import Options
 from metaballs_cli.pipeline.clip import Clip, Progress
 from metaballs_cli.pipeline.renderer import Renderer
-from metaballs_cli.scene import limits
 from metaballs_cli.scene.layers import Layer, flag_layer, merge, preset_layer, toml_layer
 from metaballs_cli.scene.model import Origin, Rank, Scene
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
+from metaballs_cli import limits
 from metaballs_cli.catalog.presets import presets
 from metaballs_cli.cli.report import say
 from metaballs_cli.errors import nearest
-from metaballs_cli.scene import limits
 from metaballs_cli.scene.declare import Setting, settings_of
 from metaballs_cli.scene.model import GROUPS, Scene
 

@@ -2,11 +2,11 @@
 
 import os
 
+from metaballs_cli import limits
 from metaballs_cli.cli.options import Recipe, flag_name
 from metaballs_cli.cli.quoting import command_line
 from metaballs_cli.errors import MetaballsError
 from metaballs_cli.pipeline.renderer import Renderer, shrunk
-from metaballs_cli.scene import limits
 from metaballs_cli.scene.bands import alphas, bands_of
 from metaballs_cli.scene.declare import settings_of
 from metaballs_cli.scene.model import Scene

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from metaballs_cli import limits
 from metaballs_cli.delivery.ranges import Range, span_of, still_of
 from metaballs_cli.delivery.suit import suited
 from metaballs_cli.errors import InputError, shown, suggest
@@ -11,7 +12,6 @@ from metaballs_cli.export.job import Options
 from metaballs_cli.export.outlet import STDOUT, is_pipe
 from metaballs_cli.export.pattern import Pattern, names_folder
 from metaballs_cli.pipeline.pool import default_jobs
-from metaballs_cli.scene import limits
 from metaballs_cli.scene.model import Rank, Scene
 
 

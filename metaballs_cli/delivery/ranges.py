@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from metaballs_cli.errors import InputError, shown
-from metaballs_cli.scene.declare import Invalid
+from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.values import to_number, to_whole, without_unit
 

@@ -15,7 +15,7 @@ from metaballs_cli.scene.brushes import is_square as is_square
 
 @lru_cache(maxsize=16)
 def _padded_image(png: bytes) -> Array:
-    from metaballs_cli.scene.images import brush_heights
+    from metaballs_cli.assets.images import brush_heights
 
     return np.pad(brush_heights(png), 1, mode="edge")
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from metaballs_cli import limits
 from metaballs_cli.engine.brushes import Body, is_square
 from metaballs_cli.engine.motions import MotionContext, paths_for
 from metaballs_cli.engine.paths import Routes
 from metaballs_cli.engine.shape import Shape
 from metaballs_cli.engine.stage import Stage
 from metaballs_cli.engine.strength import Sample, SweptStrength, automatic_strength
-from metaballs_cli.scene import limits
 from metaballs_cli.scene.brushes import Brush
 from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.model import DEFAULT_BALLS, Ball, Scene

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from metaballs_cli import limits
 from metaballs_cli.arrays import Array
 from metaballs_cli.engine.brushes import Body
 from metaballs_cli.engine.paths import GOLDEN, Routes
 from metaballs_cli.engine.stage import Stage
-from metaballs_cli.scene import limits
 from metaballs_cli.scene.bands import LOWEST_LEVEL
 from metaballs_cli.scene.curves import Curve, Moment
 from metaballs_cli.scene.model import Scene

@@ -1,8 +1,8 @@
 """The limit on the work in one frame. Balls, radius and size each have their own, but the work is their product."""
 
+from metaballs_cli import limits
 from metaballs_cli.engine.layout import BallSpec, Layout
 from metaballs_cli.errors import InputError
-from metaballs_cli.scene import limits
 from metaballs_cli.scene.model import Scene
 
 PIXELS_A_COPY = 2000  # placing a tiled copy of a ball takes about as long as adding this many pixels

@@ -3,7 +3,7 @@
 from enum import Flag, auto
 from typing import NamedTuple
 
-from metaballs_cli.scene import limits
+from metaballs_cli import limits
 
 
 class Can(Flag):

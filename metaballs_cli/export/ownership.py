@@ -8,9 +8,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from metaballs_cli import limits
 from metaballs_cli.errors import InputError
 from metaballs_cli.export import record
-from metaballs_cli.scene import limits
 
 APP = "metaballs"
 # The case of these letters makes the chunk private and "unsafe to copy": an editor drops it from a retouched frame.

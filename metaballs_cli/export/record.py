@@ -10,10 +10,10 @@ import warnings
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from metaballs_cli import limits
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.errors import InputError, RenderError
 from metaballs_cli.pipeline.clip import Clip
-from metaballs_cli.scene import limits
 from metaballs_cli.scene.dump import to_stored
 
 PNG_KEY = "metaballs"

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from metaballs_cli import limits
 from metaballs_cli.arrays import Array, Size
 from metaballs_cli.errors import InputError
 from metaballs_cli.export import ownership
@@ -16,7 +17,6 @@ from metaballs_cli.export.job import Job
 from metaballs_cli.export.outlet import refuse_inputs, refuse_unwritable
 from metaballs_cli.export.png import END, Encoder, chunk, record_chunk
 from metaballs_cli.pipeline.clip import Clip, Shot
-from metaballs_cli.scene import limits
 
 MOST_FRAMES = 65_536
 BORDER = 1  # each frame's edge is repeated this far, so that a GPU's filtering never takes in its neighbour

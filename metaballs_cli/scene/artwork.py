@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from metaballs_cli.arrays import Array, Box
-from metaballs_cli.scene.declare import Invalid
+from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.model import Scene
 
 LETTER_HEIGHT = 512
@@ -53,7 +53,7 @@ def artwork_mask(scene: Scene) -> Array:
     key = "shape" if scene.shape else "text"
     try:
         if scene.shape:
-            from metaballs_cli.scene.images import logo_mask
+            from metaballs_cli.assets.images import logo_mask
 
             mask = logo_mask(scene.shape)
         else:

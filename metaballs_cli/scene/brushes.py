@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from metaballs_cli import limits
 from metaballs_cli.catalog.brushes import BRUSHES
-from metaballs_cli.scene import limits
-from metaballs_cli.scene.declare import Context, Invalid, Kind
+from metaballs_cli.invalid import Invalid
+from metaballs_cli.scene.declare import Context, Kind
 from metaballs_cli.scene.files import ARTWORK_FILE, PICTURE, is_image
 from metaballs_cli.scene.values import NUMBER, number, several, to_name
 
@@ -36,7 +37,7 @@ def is_square(brush: Brush | None) -> bool:
 
 
 def _read_image(value: Any, context: Context) -> ImageBrush:
-    from metaballs_cli.scene.images import brush_png
+    from metaballs_cli.assets.images import brush_png
 
     if is_image(value):
         return ImageBrush(brush_png(PICTURE.read(value, context).png), None)

@@ -4,10 +4,11 @@ import colorsys
 import re
 from typing import Any
 
+from metaballs_cli import limits
 from metaballs_cli.errors import nearest, shown
-from metaballs_cli.scene import limits
+from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.color import CLEAR, Color
-from metaballs_cli.scene.declare import Context, Invalid, Kind
+from metaballs_cli.scene.declare import Context, Kind
 from metaballs_cli.scene.values import several, sweep, to_number, to_whole, without_unit
 
 

@@ -6,21 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from metaballs_cli.errors import shown, suggest
+from metaballs_cli.invalid import Invalid
 
 T = TypeVar("T")
 Schema = dict[str, Any]
-
-
-class Invalid(Exception):
-    """A bad value. `where` gathers the keys that lead to it, outermost first."""
-
-    def __init__(self, problem: str, *where: str | int) -> None:
-        super().__init__(problem)
-        self.problem = problem
-        self.where = where
-
-    def under(self, key: str | int) -> "Invalid":
-        return Invalid(self.problem, key, *self.where)
 
 
 class Context(NamedTuple):

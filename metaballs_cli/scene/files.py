@@ -2,40 +2,17 @@
 
 import io
 import os
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
+from metaballs_cli import limits
+from metaballs_cli.assets.files import HeldPicture, Picture
 from metaballs_cli.errors import shown
-from metaballs_cli.scene import limits
-from metaballs_cli.scene.declare import Context, Invalid, Kind
+from metaballs_cli.invalid import Invalid
+from metaballs_cli.scene.declare import Context, Kind
 
 NOT_STORED = "(not stored)"  # stands for a file's name in a rendered file
 GIVE_AGAIN = "give that file again with a flag"
-
-
-@dataclass(frozen=True)
-class HeldPicture:
-    """An image that came from Python, not from a file. It is read like a `Path`."""
-
-    png: bytes = field(repr=False)
-    name = "the image"
-
-    def read_bytes(self) -> bytes:
-        return self.png
-
-
-Picture = Path | HeldPicture
-
-
-def read_text(stream: BinaryIO) -> str:
-    data = stream.read(limits.TEXT_FILE_BYTES + 1)
-    if len(data) > limits.TEXT_FILE_BYTES:
-        raise Invalid(f"is over the limit of {limits.TEXT_FILE_BYTES:,} bytes")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise Invalid(f"is not UTF-8 text (at byte {error.start}); save it as UTF-8") from None
 
 
 def locate(value: object, context: Context) -> Path:

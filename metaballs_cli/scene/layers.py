@@ -7,12 +7,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from metaballs_cli import limits
+from metaballs_cli.assets.files import read_text
 from metaballs_cli.catalog.presets import PRESET_FOLDER, presets
 from metaballs_cli.errors import InputError, shown
-from metaballs_cli.scene import bands, length, limits, rules
+from metaballs_cli.invalid import Invalid
+from metaballs_cli.scene import bands, length, rules
 from metaballs_cli.scene.curves import constant
-from metaballs_cli.scene.declare import Context, Invalid, read_key, read_values, tidy_keys
-from metaballs_cli.scene.files import read_text
+from metaballs_cli.scene.declare import Context, read_key, read_values, tidy_keys
 from metaballs_cli.scene.model import FLEXIBLE, VERSION, Origin, Rank, Scene
 from metaballs_cli.scene.paths import Gather
 from metaballs_cli.scene.values import SIZE, to_name

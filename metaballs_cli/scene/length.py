@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from metaballs_cli.scene import limits
+from metaballs_cli import limits
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.paths import Path, Table
 

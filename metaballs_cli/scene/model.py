@@ -7,17 +7,19 @@ from fractions import Fraction
 from pathlib import Path as File
 from typing import Any, NamedTuple
 
+from metaballs_cli import limits
+from metaballs_cli.assets.files import Picture
 from metaballs_cli.catalog.motions import MOTIONS, Motion
 from metaballs_cli.catalog.palettes import PALETTES
 from metaballs_cli.catalog.styles import STYLES, Style
 from metaballs_cli.errors import InputError
-from metaballs_cli.scene import limits, values
+from metaballs_cli.scene import values
 from metaballs_cli.scene.brushes import BRUSH, Brush
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.colors import COLOR, COLORS, OPAQUE_COLOR
 from metaballs_cli.scene.curves import Curve, Moment
 from metaballs_cli.scene.declare import record_kind, setting
-from metaballs_cli.scene.files import ARTWORK_FILE, PICTURE, Picture
+from metaballs_cli.scene.files import ARTWORK_FILE, PICTURE
 from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Path, Sines, Table
 from metaballs_cli.scene.seeds import SEED, PickedSeed, Seed
 from metaballs_cli.scene.values import SWITCH, choice, length, number, several, sweep, whole

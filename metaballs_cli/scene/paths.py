@@ -5,11 +5,11 @@ import tomllib
 from dataclasses import dataclass
 from typing import Any
 
-from metaballs_cli.scene import limits
+from metaballs_cli import limits
+from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.declare import (
     REQUIRED,
     Context,
-    Invalid,
     Kind,
     read_key,
     read_record,

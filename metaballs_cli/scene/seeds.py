@@ -11,7 +11,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
-from metaballs_cli.scene.declare import Context, Invalid, Kind
+from metaballs_cli.invalid import Invalid
+from metaballs_cli.scene.declare import Context, Kind
 from metaballs_cli.scene.values import TEXT
 
 DRAW_STEPS = 2**53  # `random()` is a whole number of these...

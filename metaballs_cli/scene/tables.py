@@ -4,9 +4,10 @@ import csv
 import re
 from pathlib import Path
 
-from metaballs_cli.scene import limits
-from metaballs_cli.scene.declare import Context, Invalid
-from metaballs_cli.scene.files import read_text
+from metaballs_cli import limits
+from metaballs_cli.assets.files import read_text
+from metaballs_cli.invalid import Invalid
+from metaballs_cli.scene.declare import Context
 from metaballs_cli.scene.values import POINT
 
 Point = tuple[float, float]

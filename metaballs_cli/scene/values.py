@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
 
+from metaballs_cli import limits
 from metaballs_cli.errors import shown, suggest
-from metaballs_cli.scene import limits
+from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.curves import Curve
-from metaballs_cli.scene.declare import Context, Invalid, Kind, read_key
+from metaballs_cli.scene.declare import Context, Kind, read_key
 
 NUMBER = re.compile(r"[+-]?(\d{1,400}(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?", re.ASCII | re.IGNORECASE)
 NUMBER_OR_TEXT = {"type": ["number", "string"]}

@@ -6,13 +6,13 @@ from collections.abc import Callable
 import numpy as np
 from PIL import Image, ImageDraw
 
+from metaballs_cli import limits
 from metaballs_cli.arrays import Array
 from metaballs_cli.engine.brushes import Body
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.stamps import whole_pixel_brush
 from metaballs_cli.errors import InputError
 from metaballs_cli.export.outlet import writing
-from metaballs_cli.scene import limits
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.tools.canvas import FAINT, FONT, INK, PAPER, save
 from metaballs_cli.tools.tables import as_lines, c_array, c_header, csv_row, suffix_of

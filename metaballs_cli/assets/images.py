@@ -7,10 +7,10 @@ import imageio.v3 as imageio
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
+from metaballs_cli import limits
 from metaballs_cli.arrays import Array, resized
-from metaballs_cli.scene import limits
-from metaballs_cli.scene.declare import Invalid
-from metaballs_cli.scene.files import Picture
+from metaballs_cli.assets.files import Picture
+from metaballs_cli.invalid import Invalid
 
 FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "ICO", "PPM")
 BRUSH_SIDE = 256
