@@ -11,18 +11,26 @@ from hypothesis import strategies as st
 from metaballs_cli import load_scene, render
 from metaballs_cli.engine import painter
 
-shares = st.integers(-20, 120).map(lambda n: n / 100)
+WHITE_ON_BLACK = {"color": "white", "background": "black"}
+ROUNDING = 0.52  # half a level, and a little for single precision
+MOST_MISPLACED = 0.17  # of a pixel: too little to see
+
+shares = st.integers(-20, 120).map(lambda percent: percent / 100)
 
 
 @st.composite
 def balls(draw, strengths=st.integers(-200, 255), frames=None):  # noqa: B008
+    """One [[ball]] table, on sines or on a table of points. Given `frames`, the table is walked once in that many."""
     wave = f"{{ amplitude = {draw(shares) / 3}, cycles = {draw(st.integers(-2, 2))}, phase = {draw(shares)} }}"
     sines = f'{{ kind = "sines", center = [{draw(shares)}, {draw(shares)}], x = [{wave}] }}'
     points = draw(st.lists(st.lists(shares, min_size=2, max_size=2), min_size=1, max_size=4))
     step = "" if frames is None else f", step = {len(points) / frames}"
     table = f'{{ kind = "table", points = {points}, start = {draw(st.integers(0, 5))}{step} }}'
-    look = f'brush = "{draw(st.sampled_from(["cone", "cosine"]))}"\nradius = {draw(st.integers(25, 70)) / 100}'
-    return f"[[ball]]\n{look}\nstrength = {draw(strengths)}\npath = {draw(st.sampled_from([sines, table]))}\n"
+    brush = draw(st.sampled_from(["cone", "cosine"]))
+    radius = draw(st.integers(25, 70)) / 100
+    strength = draw(strengths)
+    path = draw(st.sampled_from([sines, table]))
+    return f'[[ball]]\nbrush = "{brush}"\nradius = {radius}\nstrength = {strength}\npath = {path}\n'
 
 
 def as_reference(toml):
@@ -39,14 +47,13 @@ def test_the_buffer_matches_the_model(written, decay, loop, number):
     toml = f'size = "200x120"\nframes = 9\ndecay = {decay}\nloop = {str(loop).lower()}\n' + "".join(written)
     error = field(scene_of(toml, style="field", depth=16), number) - reference.field(as_reference(toml), number)
     assert np.abs(error).max() < 1 + 1.2 * len(written) / (1 - decay)  # a twelfth of a pixel of slope for each stamp
-    assert np.abs(error).mean() < 0.5 / (1 - decay)
+    assert np.abs(error).mean() < 0.5 / (1 - decay)  # half a level a frame, which the trail adds up
 
 
 @given(st.lists(balls(st.integers(100, 1000)), min_size=2, max_size=7), st.sampled_from([8, 16]))
 def test_another_ball_never_lowers_the_buffer(written, depth):
-    fewer, more = (
-        field(scene_of("".join(some), size=48, style="field", depth=depth)) for some in (written[1:], written)
-    )
+    fewer = field(scene_of("".join(written[1:]), size=48, style="field", depth=depth))
+    more = field(scene_of("".join(written), size=48, style="field", depth=depth))
     assert (more >= fewer).all()
 
 
@@ -80,10 +87,16 @@ def test_jobs_change_nothing_in_large_frames(settings):
 
 
 def test_a_late_frame_costs_no_more_steps_than_an_early_one(monkeypatch):
-    steps, step = [], painter.Painter.step
-    monkeypatch.setattr(painter.Painter, "step", lambda self, frame: (steps.append(frame), step(self, frame)))
+    steps = []
+    step = painter.Painter.step
+
+    def counted_step(self, frame):
+        steps.append(frame)
+        step(self, frame)
+
+    monkeypatch.setattr(painter.Painter, "step", counted_step)
     still(small(frames=1_000_000), 900_150)
-    assert 150 < len(steps) < 200
+    assert 150 < len(steps) < 200  # 150 since the last rebuild, and a warm-up
 
 
 def test_brushes_beyond_the_budget_give_the_same_pixels(monkeypatch):
@@ -115,44 +128,48 @@ def misplaced(scene_file, size, number, **changes):
     """Misplaced area over contour length, in pixels, against the model."""
     plain = reference.load(scene_file) | {"size": size} | changes
     truth = reference.field(plain, number)
-    slope, area, length = np.hypot(*np.gradient(truth)) + 1e-9, 0, 0
+    slope = np.hypot(*np.gradient(truth)) + 1e-9  # never zero, as it divides
+    area = 0
+    length = 0
     for level in plain["threshold"]:
-        ours = still(
-            load_scene(scene_file, size=size, threshold=level, color="white", background="black", **changes), number
-        )
+        scene = load_scene(scene_file, size=size, threshold=level, **WHITE_ON_BLACK, **changes)
+        ours = still(scene, number)[..., 0] / 255
         exact = np.clip(0.5 + (truth - level) / slope, 0, 1)
-        area, length = area + np.abs(ours[..., 0] / 255 - exact).sum(), length + np.hypot(*np.gradient(exact)).sum()
+        area += np.abs(ours - exact).sum()
+        length += np.hypot(*np.gradient(exact)).sum()
     return area / length
 
 
 @pytest.mark.parametrize("size", ["64x64", "160x90", "320x180", "640x360", "1280x720", "1920x1080"])
 def test_smooth_edges_lie_on_the_model(size):
-    assert misplaced(BENCH, size, 40) < 0.17
+    assert misplaced(BENCH, size, 40) < MOST_MISPLACED
 
 
 @pytest.mark.parametrize("decay, size", [(0, "3840x2160"), (0.9, "640x360"), (0.99, "160x90")])
 def test_smooth_edges_lie_on_the_model_at_any_decay(tmp_path, decay, size):
-    (file := tmp_path / "scene.toml").write_text(BENCH.read_text().replace("= 110", f"= {220 * (1 - decay):.3f}"))
-    assert misplaced(file, size, 7, decay=decay) < 0.17
+    file = tmp_path / "scene.toml"
+    file.write_text(BENCH.read_text().replace("= 110", f"= {220 * (1 - decay):.3f}"))
+    assert misplaced(file, size, 7, decay=decay) < MOST_MISPLACED
 
 
 def test_a_still_ball_settles_where_the_formula_says_even_with_long_trails():
-    scene = scene_of(
-        "[[ball]]\nradius = 0.9\nstrength = 2", size=600, decay=0.99, threshold=100, color="white", background="black"
-    )
-    assert np.sqrt(still(scene)[..., 0].sum() / 255 / np.pi) == pytest.approx(270, abs=0.15)
+    scene = scene_of("[[ball]]\nradius = 0.9\nstrength = 2", size=600, decay=0.99, threshold=100, **WHITE_ON_BLACK)
+    area = still(scene)[..., 0].sum() / 255
+    # The peak settles at 2 / (1 - 0.99) = 200, and a cosine is at half its peak at half its radius of 540 px.
+    assert np.sqrt(area / np.pi) == pytest.approx(270, abs=0.15)  # a sliver of a pixel, as for any smooth edge
 
 
 @pytest.mark.parametrize("size, within", [((160, 90), 1 / 8), ((640, 360), 1 / 8), ((1280, 720), 1 / 4)])
 def test_a_slow_ball_glides(size, within):
+    """`within` is the step, in pixels, in which balls are placed at that size."""
     toml = "[[ball]]\nradius = 0.2\nstrength = 200\npath.points = [[0.5, 0.5], [0.51, 0.51]]"
-    clip = pixels(scene_of(toml, size=size, frames=46, decay=0, threshold=90, color="white", background="black"))[
-        :23, ..., 0
-    ]
-    rows, columns = np.indices(clip.shape[1:]) + 0.5
-    for number, frame in enumerate(clip):
+    scene = scene_of(toml, size=size, frames=46, decay=0, threshold=90, **WHITE_ON_BLACK)
+    way_out = pixels(scene)[:23, ..., 0]
+    rows, columns = np.indices(way_out.shape[1:]) + 0.5
+    for number, frame in enumerate(way_out):
         found = np.array([(frame * columns).sum(), (frame * rows).sum()]) / frame.sum()
-        assert np.hypot(*(found - (0.5 + 0.01 * number / 23) * np.array(size))) < within
+        expected = (0.5 + 0.01 * number / 23) * np.array(size)
+        assert np.hypot(*(found - expected)) < within
 
 
 def test_depth_is_eight_bits_only_where_that_is_clean():
@@ -164,60 +181,67 @@ def test_depth_is_eight_bits_only_where_that_is_clean():
 
 
 BRUSH_FORMULAS = {
-    "cone": lambda d: 1 - d,
-    "cosine": lambda d: (1 + np.cos(np.pi * d)) / 2,
-    "cubic": lambda d: (1 - d**2) ** 3,
-    "gaussian": lambda d: (np.exp(-4.5 * d**2) - np.exp(-4.5)) / (1 - np.exp(-4.5)),
-    "inverse-square": lambda d: (1 - d**4) ** 2 / (1 + 9 * d**2),
-    "0,1,0.5": lambda d: np.interp(d, [0, 0.5, 1], [0, 1, 0.5]) * (d < 1),
+    "cone": lambda distance: 1 - distance,
+    "cosine": lambda distance: (1 + np.cos(np.pi * distance)) / 2,
+    "cubic": lambda distance: (1 - distance**2) ** 3,
+    "gaussian": lambda distance: (np.exp(-4.5 * distance**2) - np.exp(-4.5)) / (1 - np.exp(-4.5)),
+    "inverse-square": lambda distance: (1 - distance**4) ** 2 / (1 + 9 * distance**2),
+    "0,1,0.5": lambda distance: np.interp(distance, [0, 0.5, 1], [0, 1, 0.5]) * (distance < 1),
 }
-Y, X = (np.indices((100, 100)) - 49.5) / 40
+Y, X = (np.indices((100, 100)) - 49.5) / 40  # each pixel's centre, in radii from the ball of `lone`
 
 
 def lone(**settings):
-    return field(
-        scene_of("[[ball]]", **{"size": 100, "radius": 0.4, "strength": 250, "decay": 0, "style": "field"} | settings)
-    )
+    """The buffer under one still ball in the middle."""
+    defaults = {"size": 100, "radius": 0.4, "strength": 250, "decay": 0, "style": "field"}
+    return field(scene_of("[[ball]]", **defaults | settings))
 
 
 @pytest.mark.parametrize("brush", BRUSH_FORMULAS)
 def test_round_brushes(brush):
-    assert np.abs(lone(brush=brush) - 250 * BRUSH_FORMULAS[brush](np.minimum(np.hypot(X, Y), 1))).max() < 0.52
+    assert np.abs(lone(brush=brush) - 250 * BRUSH_FORMULAS[brush](np.minimum(np.hypot(X, Y), 1))).max() < ROUNDING
 
 
 def test_square_brushes_follow_the_page_to_the_letter():
-    d, inside = np.hypot(X, Y) / np.sqrt(2), np.maximum(abs(X), abs(Y)) <= 1
-    assert np.abs(lone(brush="square-cone") - 250 * (1 - d) * inside).max() < 0.52
-    assert np.abs(lone(brush="square-cosine") - 250 * np.maximum(np.cos(np.pi * d), 0) * inside).max() < 0.52
+    distance = np.hypot(X, Y) / np.sqrt(2)  # 1 in the corners
+    inside = np.maximum(abs(X), abs(Y)) <= 1
+    cone = np.where(inside, 1 - distance, 0)
+    cosine = np.where(inside, np.maximum(np.cos(np.pi * distance), 0), 0)
+    assert np.abs(lone(brush="square-cone") - 250 * cone).max() < ROUNDING
+    assert np.abs(lone(brush="square-cosine") - 250 * cosine).max() < ROUNDING
 
 
 def test_ellipses_and_capsules_turn_clockwise():
-    along, across = (X + Y) / np.sqrt(2), (Y - X) / np.sqrt(2)
-    ellipse, capsule = np.hypot(along, 4 * across), 4 * np.hypot(np.maximum(abs(along) - 0.75, 0), across)
-    for form, d in (("ellipse", ellipse), ("capsule", capsule)):
-        assert np.abs(lone(brush="cone", form=form, stretch=4, angle=45) - 250 * np.maximum(1 - d, 0)).max() < 0.52
+    along = (X + Y) / np.sqrt(2)
+    across = (Y - X) / np.sqrt(2)
+    distances = {
+        "ellipse": np.hypot(along, 4 * across),
+        "capsule": 4 * np.hypot(np.maximum(abs(along) - 0.75, 0), across),
+    }
+    for form, distance in distances.items():
+        drawn = lone(brush="cone", form=form, stretch=4, angle=45)
+        assert np.abs(drawn - 250 * np.maximum(1 - distance, 0)).max() < ROUNDING
 
 
 def test_radius_and_strength_breathe():
     breathing = scene_of("[[ball]]", size=100, frames=8, decay=0, style="field", radius="0.2..0.4", strength="100..250")
     for number, radius, strength in ((0, 0.2, 100), (2, 0.3, 175), (4, 0.4, 250)):
-        assert np.abs(field(breathing, number) - lone(radius=radius, strength=strength)).max() <= 1
+        assert np.abs(field(breathing, number) - lone(radius=radius, strength=strength)).max() <= 1  # rounding
 
 
 def test_hold_keeps_the_larger_and_never_swells():
     toml = "[[ball]]\nradius = 0.2\nstrength = 200\npath.kind = 'orbit'"
     sums = pixels(scene_of(toml, size=64, frames=20, decay=0, style="field"))[..., 0]
     expected = np.max([sums[-age] * 0.9**age for age in range(20)], axis=0)
-    assert (
-        np.abs(field(scene_of(toml, size=64, frames=20, decay=0.9, trail="hold", style="field")) - expected).max() < 1.1
-    )
+    held = field(scene_of(toml, size=64, frames=20, decay=0.9, trail="hold", style="field"))
+    assert np.abs(held - expected).max() < 1.1  # each side is rounded to a level
 
 
 @pytest.mark.parametrize("fps", [20, 60])
 def test_a_half_life_is_the_same_at_any_rate(fps):
     toml = f"[[ball]]\nradius = 0.3\nstrength = 240\npath = {{ points = {[[0.5, 0.5]] + [[5, 5]] * 59}, step = 1 }}"
     clip = pixels(scene_of(toml, size=41, fps=fps, decay="0.1s", loop=False, style="field"))
-    assert [clip[n * fps // 10, 20, 20, 0] for n in range(3)] == [240, 120, 60]
+    assert [clip[tenths * fps // 10, 20, 20, 0] for tenths in range(3)] == [240, 120, 60]
 
 
 @pytest.mark.parametrize(
