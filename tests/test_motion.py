@@ -12,7 +12,6 @@ from metaballs_cli.pipeline.renderer import shrunk
 from metaballs_cli.scene.curves import constant
 from metaballs_cli.scene.dump import to_toml
 
-
 FREE_MOTIONS = [motion for motion in MOTIONS if motion != "gather"]
 
 
