@@ -14,31 +14,47 @@ from metaballs_cli.pipeline.clip import Clip
 from metaballs_cli.pipeline.pool import default_jobs
 from metaballs_cli.pipeline.renderer import Renderer
 
+LOOP_REPEATS = 5  # every row is divided by this time, so it gets more runs
+GLOWING = ("bands", "outline", "mix", "gloss")
+MOTION_TEXTS = {"gather": "HELLO"}
+MEASURED_BRUSH = "cosine"  # the default, which the motions' rows have already
+
 
 def milliseconds_a_frame(scene: Scene, jobs: int) -> float:
-    clips = (Clip(Renderer(scene), range(scene.frames), jobs) for _ in range(REPEATS))
-    return 1000 * min(seconds_to_exhaust(clip.map(lambda _: None)) for clip in clips) / scene.frames
+    """The best of a few runs that draw each frame and drop it."""
+    times = []
+    for _ in range(REPEATS):
+        clip = Clip(Renderer(scene), range(scene.frames), jobs)
+        times.append(seconds_to_exhaust(clip.map(lambda _: None)))
+    return 1000 * min(times) / scene.frames
+
+
+def milliseconds_of_bare_loop() -> float:
+    scene = reference.load(BENCH)
+    best = min(seconds_to_exhaust(baselines.buffers(scene)) for _ in range(LOOP_REPEATS))
+    return 1000 * best / int(scene["frames"])
+
+
+def cases() -> dict[str, Scene]:
+    scenes = {}
+    for style in STYLES:
+        scenes[f"style {style}"] = load_scene(BENCH, style=style)
+    for style in GLOWING:
+        scenes[f"{style} + glow"] = load_scene(BENCH, style=style, glow=True)
+    for motion in MOTIONS:
+        scenes[f"motion {motion}"] = load_scene(size="1080p", motion=motion, text=MOTION_TEXTS.get(motion))
+    for brush in BRUSHES:
+        if brush != MEASURED_BRUSH:
+            scenes[f"brush {brush}"] = load_scene(size="1080p", brush=brush)
+    return scenes
 
 
 def run(_: Path) -> None:
-    loop = 1000 * min(seconds_to_exhaust(baselines.buffers(reference.load(BENCH))) for _ in range(5)) / 300
-    cases = {f"style {style}": load_scene(BENCH, style=style) for style in STYLES}
-    cases |= {
-        f"{style} + glow": load_scene(BENCH, style=style, glow=True) for style in ("bands", "outline", "mix", "gloss")
-    }
-    cases |= {
-        f"motion {m}": load_scene(size="1080p", motion=m, text="HELLO" if m == "gather" else None) for m in MOTIONS
-    }
-    cases |= {f"brush {brush}": load_scene(size="1080p", brush=brush) for brush in BRUSHES if brush != "cosine"}
-    table(
-        f"Looks (the buffer loop takes {loop:.2f} ms)",
-        "Look",
-        "One thread",
-        "Default jobs",
-        "Times the loop",
-        "`frames()`",
-    )
-    for name, scene in cases.items():
-        alone, pooled = (milliseconds_a_frame(scene, jobs) for jobs in (1, default_jobs()))
+    loop = milliseconds_of_bare_loop()
+    title = f"Looks (the buffer loop takes {loop:.2f} ms)"
+    table(title, "Look", "One thread", "Default jobs", "Times the loop", "`frames()`")
+    for name, scene in cases().items():
+        alone = milliseconds_a_frame(scene, jobs=1)
+        pooled = milliseconds_a_frame(scene, jobs=default_jobs())
         arrays = 1000 * seconds_to_exhaust(frames(scene)) / scene.frames
         row(name, f"{alone:.1f} ms", f"{pooled:.1f} ms", f"{pooled / loop:.1f}x", f"{arrays:.1f} ms")

@@ -13,6 +13,7 @@ from typing import NamedTuple
 HERE = Path(__file__).parent
 BENCH = HERE / "scenes" / "bench.toml"
 REPEATS = int(os.environ.get("REPEATS", 3))
+PEAK_UNIT = 1 if sys.platform == "darwin" else 1024  # the bytes in one unit of ru_maxrss
 # A child's peak memory starts from its parent's, so a small process starts the one that is measured.
 LAUNCHER = """
 import os, sys, time
@@ -33,26 +34,32 @@ def metaballs(line: str) -> list[str]:
     return [sys.executable, "-m", "metaballs_cli", *shlex.split(line)]
 
 
+def run_or_exit(command: Sequence[str], stdout: int = subprocess.DEVNULL) -> subprocess.CompletedProcess[str]:
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=stdout, stderr=subprocess.PIPE, text=True)
+    if done.returncode:
+        sys.exit(f"{shlex.join(command)} failed:\n{done.stderr}")
+    return done
+
+
+def bytes_in(output: Path) -> int:
+    files = list(output.iterdir()) if output.is_dir() else [output]
+    return sum(file.stat().st_size for file in files if file.exists())
+
+
 def once(command: Sequence[str], output: Path) -> Cost:
     """`output` is the file or folder that the command writes."""
     if not output.suffix:
         shutil.rmtree(output, ignore_errors=True)
         output.mkdir()
-    launch = [sys.executable, "-S", "-c", LAUNCHER, *command]
-    done = subprocess.run(
-        launch, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-    )
-    if done.returncode:
-        sys.exit(f"{shlex.join(command)} failed:\n{done.stderr}")
+    done = run_or_exit([sys.executable, "-S", "-c", LAUNCHER, *command])
     seconds, peak = done.stderr.split()[-2:]
-    size = sum(file.stat().st_size for file in (output.iterdir() if output.is_dir() else [output]) if file.exists())
-    return Cost(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6, size)
+    return Cost(seconds=float(seconds), megabytes=int(peak) * PEAK_UNIT / 1e6, bytes=bytes_in(output))
 
 
 def side_by_side(*runs: tuple[Sequence[str], Path], repeats: int = REPEATS) -> list[Cost]:
     """The best run of each command. They take turns, so that a busy spell hits all alike."""
     rounds = [[once(*run) for run in runs] for _ in range(repeats)]
-    return [min(costs) for costs in zip(*rounds, strict=True)]
+    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds, strict=True)]
 
 
 def seconds_to_exhaust(items: Iterable[object]) -> float:
@@ -63,7 +70,9 @@ def seconds_to_exhaust(items: Iterable[object]) -> float:
 
 
 def table(title: str, *columns: str) -> None:
-    print(f"\n### {title}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}", flush=True)
+    print(f"\n### {title}\n")
+    row(*columns)
+    print("|" + "---|" * len(columns), flush=True)
 
 
 def row(*cells: object) -> None:

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
 import baselines
@@ -17,6 +18,20 @@ from measure import BENCH, HERE, metaballs, row, side_by_side, table
 from metaballs_cli import frames, load_scene
 
 HARD = "--edges hard --depth 8"
+PSNR_STRIDE = 5  # frames; neighbours are so alike that a sample will do
+OTHER_COMMANDS = [
+    "render --frames 300 out.gif",
+    f"render --scene {BENCH} --frames 300 out.gif",
+    f"render --scene {BENCH} --frames 3000 out.gif",
+    "render --frames 1000000 --range 900:910 out.gif",
+    "render --frames 1000000 --range 900000:900010 out.gif",
+    "render --frames 1000000 --range 900299:900309 out.gif",
+    "render --size 1080p --radius 0.05..0.4 out.gif",
+    "render --size 1080p --radius 0.05..0.4 --frames 1500 out.gif",
+    "render out.png",
+    "sheet out.png",
+    "sheet --seeds 1-24 out.png",
+]
 
 
 def fresh_scene(seed: int, folder: Path) -> Path:
@@ -30,64 +45,87 @@ def fresh_scene(seed: int, folder: Path) -> Path:
         for axis in "xy":
             wave = f"amplitude = {chance.uniform(0.1, 0.35):.2f}, cycles = {chance.randint(1, 3)}"
             lines.append(f"path.{axis} = [{{ {wave}, phase = {chance.random():.2f} }}]")
-    (file := folder / f"fresh-{seed}.toml").write_text("\n".join(lines))
+    file = folder / f"fresh-{seed}.toml"
+    file.write_text("\n".join(lines))
     return file
 
 
 def psnr(video: Path, sources: Iterable[np.ndarray]) -> float:
     decoded = imageio_ffmpeg.read_frames(str(video))
-    next(decoded)
-    pairs = enumerate(zip(decoded, sources, strict=True))
-    errors = [
-        np.square(np.frombuffer(a, np.uint8) - b.ravel().astype(np.float32)).mean() for n, (a, b) in pairs if n % 5 == 0
-    ]
+    next(decoded)  # the metadata
+    errors = []
+    for data, source in islice(zip(decoded, sources, strict=True), 0, None, PSNR_STRIDE):
+        difference = np.frombuffer(data, np.uint8) - source.ravel().astype(np.float32)
+        errors.append(np.square(difference).mean())
     return 10 * math.log10(255**2 / np.mean(errors))
 
 
-def compare(job: str, scene: Path, rival: str, flags: str, suffix: str, folder: Path) -> None:
-    ours, theirs = folder / f"ours{suffix}", folder / f"theirs{suffix}"
-    our_name, their_name = (f"{out}" if suffix else f"{out}/%04d.png" for out in (ours, theirs))
-    mine, other = side_by_side(
-        (metaballs(f"render --scene {scene} {flags} {our_name}"), ours),
-        ([sys.executable, str(HERE / "baselines.py"), rival, str(scene), their_name], theirs),
+def video_note(scene: Path, ours: Path, theirs: Path) -> str:
+    """How close each video is to its own source frames."""
+    plain = reference.load(scene)
+    colors = reference.palette(plain)[np.searchsorted(plain["threshold"], np.arange(256), side="right")]
+    their_psnr = psnr(theirs, (colors.take(buffer, axis=0) for buffer in baselines.buffers(plain)))
+    our_psnr = psnr(ours, frames(load_scene(scene, edges="hard", depth=8)))
+    return f"PSNR {our_psnr:.1f} dB against {their_psnr:.1f}"
+
+
+def gif_note(ours: Path) -> str:
+    if not shutil.which("gifsicle"):
+        return ""
+    squeezed = subprocess.run(["gifsicle", "-O3", "--no-conserve-memory", ours], capture_output=True, check=True)
+    return f"{ours.stat().st_size / len(squeezed.stdout):.3f}x the bytes of `gifsicle -O3`"
+
+
+def output_name(output: Path) -> str:
+    return str(output if output.suffix else output / "%04d.png")
+
+
+def compare(job: str, scene: Path, folder: Path, *, rival: str, suffix: str, flags: str = "") -> None:
+    """Print one row. An empty suffix means a PNG sequence."""
+    ours = folder / f"ours{suffix}"
+    theirs = folder / f"theirs{suffix}"
+    our_cost, their_cost = side_by_side(
+        (metaballs(f"render --scene {scene} {flags} {output_name(ours)}"), ours),
+        ([sys.executable, str(HERE / "baselines.py"), rival, str(scene), output_name(theirs)], theirs),
     )
     note = ""
     if suffix == ".mp4":
-        plain = reference.load(scene)
-        colors = reference.palette(plain)[np.searchsorted(plain["threshold"], np.arange(256), side="right")]
-        their_psnr = psnr(theirs, (colors.take(buffer, axis=0) for buffer in baselines.buffers(plain)))
-        note = f"PSNR {psnr(ours, frames(load_scene(scene, edges='hard', depth=8))):.1f} dB against {their_psnr:.1f}"
-    elif suffix == ".gif" and shutil.which("gifsicle"):
-        squeezed = subprocess.run(["gifsicle", "-O3", "--no-conserve-memory", ours], capture_output=True, check=True)
-        note = f"{mine.bytes / len(squeezed.stdout):.3f}x the bytes of `gifsicle -O3`"
-    speed, size = f"**{other.seconds / mine.seconds:.1f}x**", f"{mine.bytes / other.bytes:.2f}x"
-    row(job, f"{mine.seconds:.2f} s", f"`{rival}` {other.seconds:.2f} s", speed, size, f"{mine.megabytes:.0f} MB", note)
+        note = video_note(scene, ours, theirs)
+    elif suffix == ".gif":
+        note = gif_note(ours)
+    row(
+        job,
+        f"{our_cost.seconds:.2f} s",
+        f"`{rival}` {their_cost.seconds:.2f} s",
+        f"**{their_cost.seconds / our_cost.seconds:.1f}x**",
+        f"{our_cost.bytes / their_cost.bytes:.2f}x",
+        f"{our_cost.megabytes:.0f} MB",
+        note,
+    )
+
+
+def against_baselines(scene: Path, folder: Path) -> None:
+    table(f"Against the baselines: {scene.name}", "Job", "Ours", "Rival", "Speed", "Bytes", "Memory", "Also")
+    compare("1080p GIF, hard", scene, folder, rival="tuned", suffix=".gif", flags=HARD)
+    compare("1080p PNG sequence, hard", scene, folder, rival="tuned", suffix="", flags=HARD)
+    compare("1080p MP4, hard", scene, folder, rival="script", suffix=".mp4", flags=HARD)
+    compare("1080p GIF, smooth", scene, folder, rival="tuned", suffix=".gif")
+    small = folder / "small.toml"
+    small.write_text(scene.read_text().replace("1920x1080", "640x360"))
+    compare("640x360 GIF, smooth", small, folder, rival="script", suffix=".gif")
+
+
+def other_commands(folder: Path) -> None:
+    table("Other whole commands", "Command", "Time", "Memory")
+    for line in OTHER_COMMANDS:
+        start, _, name = line.rpartition(" ")
+        output = folder / name
+        (cost,) = side_by_side((metaballs(f"{start} {output}"), output))
+        label = line.replace(str(BENCH), BENCH.name)
+        row(f"`{label}`", f"{cost.seconds:.2f} s", f"{cost.megabytes:.0f} MB")
 
 
 def run(folder: Path) -> None:
-    for scene in (BENCH, fresh_scene(random.randrange(10_000), folder)):
-        table(f"Against the baselines: {scene.name}", "Job", "Ours", "Rival", "Speed", "Bytes", "Memory", "Also")
-        compare("1080p GIF, hard", scene, "tuned", HARD, ".gif", folder)
-        compare("1080p PNG sequence, hard", scene, "tuned", HARD, "", folder)
-        compare("1080p MP4, hard", scene, "script", HARD, ".mp4", folder)
-        compare("1080p GIF, smooth", scene, "tuned", "", ".gif", folder)
-        (small := folder / "small.toml").write_text(scene.read_text().replace("1920x1080", "640x360"))
-        compare("640x360 GIF, smooth", small, "script", "", ".gif", folder)
-    table("Other whole commands", "Command", "Time", "Memory")
-    for line in (
-        "render --frames 300 {}.gif",
-        *(f"render --scene {BENCH} --frames {count} {{}}.gif" for count in (300, 3000)),
-        *(f"render --frames 1000000 --range {start}:{start + 10} {{}}.gif" for start in (900, 900_000, 900_299)),
-        "render --size 1080p --radius 0.05..0.4 {}.gif",
-        "render --size 1080p --radius 0.05..0.4 --frames 1500 {}.gif",
-        "render {}.png",
-        "sheet {}.png",
-        "sheet --seeds 1-24 {}.png",
-    ):
-        output = folder / f"out{Path(line).suffix}"
-        cost = side_by_side((metaballs(line.format(folder / "out")), output))[0]
-        row(
-            f"`{line.format('out').replace(str(BENCH), BENCH.name)}`",
-            f"{cost.seconds:.2f} s",
-            f"{cost.megabytes:.0f} MB",
-        )
+    against_baselines(BENCH, folder)
+    against_baselines(fresh_scene(random.randrange(10_000), folder), folder)
+    other_commands(folder)

@@ -3,15 +3,36 @@
 import compileall
 import sys
 import tempfile
-from importlib import import_module
 from pathlib import Path
+
+import cores
+import formats
+import looks
+import memory
+import rivals
+import scaling
 
 import metaballs_cli
 
-PARTS = ("rivals", "looks", "formats", "memory", "scaling")
+PARTS = {
+    "rivals": rivals.run,
+    "looks": looks.run,
+    "formats": formats.run,
+    "memory": memory.run,
+    "scaling": scaling.run,
+    "cores": cores.run,
+}
+
+
+def main(names: list[str]) -> None:
+    for name in names:
+        if name not in PARTS:
+            sys.exit(f"there is no part called {name!r}; choose from {', '.join(PARTS)}")
+    compileall.compile_dir(Path(metaballs_cli.__file__).parent, quiet=1)  # as an install does
+    for name in names:
+        with tempfile.TemporaryDirectory() as folder:
+            PARTS[name](Path(folder))
+
 
 if __name__ == "__main__":
-    compileall.compile_dir(Path(metaballs_cli.__file__).parent, quiet=1)  # as an install does
-    for name in sys.argv[1:] or PARTS:
-        with tempfile.TemporaryDirectory() as folder:
-            import_module(name).run(Path(folder))
+    main(sys.argv[1:] or list(PARTS))

@@ -9,13 +9,17 @@ import time
 from pathlib import Path
 
 import numpy as np
-from measure import metaballs, row, side_by_side, table
+from measure import metaballs, once, row, table
 from PIL import Image
 
 from metaballs_cli import Scene, load_scene, render
+from metaballs_cli.look.frames import Frame, PaletteFrame
 from metaballs_cli.pipeline.pool import default_jobs
 from metaballs_cli.pipeline.renderer import Renderer
 
+SEED = 77
+PASSES_AN_ADD = 3
+SAMPLED_FRAMES = 6
 CASES = [
     *({"size": size} for size in (64, "360p", "1080p", "4k")),
     {"size": "8k", "frames": 100},
@@ -29,38 +33,52 @@ CASES = [
 ]
 
 
+def brush_pixels(renderer: Renderer) -> float:
+    """The area of all the balls' squares."""
+    total = 0.0
+    for spec, members in renderer.layout.groups:
+        side = 2 * spec.radius.mean * min(renderer.scene.size)
+        total += len(members) * side**2
+    return total
+
+
+def indexed_image(frame: Frame) -> Image.Image:
+    if isinstance(frame, PaletteFrame):
+        return Image.fromarray(frame.pixels)
+    return Image.fromarray(frame.channels(3, frame.box)).quantize()
+
+
 def floor(scene: Scene) -> float:
     renderer = Renderer(scene)
-    sides = [2 * spec.radius.mean * min(scene.size) for spec, members in renderer.layout.groups for _ in members]
-    passes = 1 + sum(side * side for side in sides) / math.prod(scene.size)
+    passes = PASSES_AN_ADD * (1 + brush_pixels(renderer) / math.prod(scene.size))
     buffer = np.ones(scene.size, f"uint{renderer.engine.depth}")
     samples = []
-    for number in range(0, scene.frames, max(1, scene.frames // 6)):
-        frame = renderer.glimpse(number)
-        image = (
-            Image.fromarray(frame.pixels)
-            if frame.palette is not None
-            else Image.fromarray(frame.channels(3, frame.box)).quantize()
-        )
+    for number in range(0, scene.frames, max(1, scene.frames // SAMPLED_FRAMES)):
+        image = indexed_image(renderer.glimpse(number))
         started = time.perf_counter()
         image.tobytes("gif", image.mode)
-        compressed = time.perf_counter()
+        compressing = time.perf_counter() - started
+        started = time.perf_counter()
         buffer += buffer
-        samples.append(compressed - started + 3 * passes * (time.perf_counter() - compressed))
+        one_pass = time.perf_counter() - started
+        samples.append(compressing + passes * one_pass)
     return float(np.mean(samples)) * scene.frames / default_jobs()
 
 
 def run(folder: Path) -> None:
-    table("Scaling: GIF of generated balls, seed 77", "Settings", "Command", "Memory", "`render()`", "Times the floor")
+    table(
+        f"Scaling: GIF of generated balls, seed {SEED}",
+        "Settings",
+        "Command",
+        "Memory",
+        "`render()`",
+        "Times the floor",
+    )
+    output = folder / "out.gif"
     for case in CASES:
         flags = " ".join(f"--{key}" if value is True else f"--{key} {value}" for key, value in case.items())
-        (cost,) = side_by_side((metaballs(f"render --seed 77 {flags} {folder}/out.gif"), folder / "out.gif"), repeats=1)
-        scene = load_scene(seed=77, **case)
-        seconds = render(scene, folder / "out.gif").seconds
-        row(
-            f"`{flags}`",
-            f"{cost.seconds:.2f} s",
-            f"{cost.megabytes:.0f} MB",
-            f"{seconds:.2f} s",
-            f"{seconds / floor(scene):.1f}x",
-        )
+        cost = once(metaballs(f"render --seed {SEED} {flags} {output}"), output)
+        scene = load_scene(seed=SEED, **case)
+        seconds = render(scene, output).seconds
+        ratio = seconds / floor(scene)
+        row(f"`{flags}`", f"{cost.seconds:.2f} s", f"{cost.megabytes:.0f} MB", f"{seconds:.2f} s", f"{ratio:.1f}x")
