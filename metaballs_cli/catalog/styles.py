@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from metaballs_cli.look.style import BaseStyle
+    from metaballs_cli.look.fills import Fill
 
-Loader = Callable[[], type["BaseStyle"]]
+Loader = Callable[[], type["Fill"]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Style:
     description: str
-    load: Loader
+    load: Loader  # imports its fill
     takes_colors: bool = True  # and thresholds
     one_edge: bool = False  # it has one threshold, however many colours
     is_ramp: bool = False  # its colours may all lie above a single threshold
@@ -21,13 +21,15 @@ class Style:
     colors_balls: bool = False  # each ball has a colour of its own
     takes_metal: bool = False
     traceable: bool = False  # contours describe it fully, so that it can be written as vectors
-    clean_in_eight_bits: bool = False
+    clean_in_eight_bits: bool = False  # it takes no slopes or fine steps from the field
 
 
 STYLES: dict[str, Style] = {}
 
 
 def style(name: str, description: str, **traits: Any) -> Callable[[Loader], None]:
+    """Enters the function below it in STYLES, as the style's `load`."""
+
     def register(load: Loader) -> None:
         STYLES[name] = Style(description=description, load=load, **traits)
 
@@ -35,42 +37,42 @@ def style(name: str, description: str, **traits: Any) -> Callable[[Loader], None
 
 
 @style("bands", "one flat colour for each threshold", traceable=True, clean_in_eight_bits=True)
-def _bands() -> type["BaseStyle"]:
-    from metaballs_cli.look.bands import Style
+def _bands() -> type["Fill"]:
+    from metaballs_cli.look.fills.bands import BandsFill
 
-    return Style
+    return BandsFill
 
 
 @style("outline", "a line of even width at each threshold", draws_lines=True, traceable=True)
-def _outline() -> type["BaseStyle"]:
-    from metaballs_cli.look.fills.outline import Style
+def _outline() -> type["Fill"]:
+    from metaballs_cli.look.fills.outline import OutlineFill
 
-    return Style
+    return OutlineFill
 
 
 @style("gradient", "a continuous ramp through the colours", is_ramp=True)
-def _gradient() -> type["BaseStyle"]:
-    from metaballs_cli.look.gradient import Style
+def _gradient() -> type["Fill"]:
+    from metaballs_cli.look.fills.gradient import GradientFill
 
-    return Style
+    return GradientFill
 
 
 @style("mix", "each ball has its own colour, and colours blend where balls merge", one_edge=True, colors_balls=True)
-def _mix() -> type["BaseStyle"]:
-    from metaballs_cli.look.mix import Style
+def _mix() -> type["Fill"]:
+    from metaballs_cli.look.fills.mix import MixFill
 
-    return Style
+    return MixFill
 
 
 @style("gloss", "lit like goo or liquid metal; the colours run from shade to light", one_edge=True, takes_metal=True)
-def _gloss() -> type["BaseStyle"]:
-    from metaballs_cli.look.gloss import Style
+def _gloss() -> type["Fill"]:
+    from metaballs_cli.look.fills.gloss import GlossFill
 
-    return Style
+    return GlossFill
 
 
 @style("field", "the buffer itself, as grey levels", takes_colors=False, clean_in_eight_bits=True)
-def _field() -> type["BaseStyle"]:
-    from metaballs_cli.look.field import Style
+def _field() -> type["Fill"]:
+    from metaballs_cli.look.fills.field import FieldFill
 
-    return Style
+    return FieldFill

@@ -1,1 +1,1 @@
-"""One field in, one frame out. A style is one module with a `Style` class."""
+"""One field in, one frame out. chain.py runs the stages, and stages.py says what a stage is."""

@@ -1,26 +1,50 @@
 """A scene's look: the stages that turn a field into a frame."""
 
-from metaballs_cli.engine.fields import Field
+from metaballs_cli.engine.fields import Field, Needs
 from metaballs_cli.engine.layout import Layout
-from metaballs_cli.look.coverage import EDGE_STEPS
+from metaballs_cli.look.backdrop import Backdrop
+from metaballs_cli.look.coverage import EDGE_STEPS, Contours
 from metaballs_cli.look.frames import Frame
-from metaballs_cli.look.style import style_of
-from metaballs_cli.scene.bands import Bands, alphas
+from metaballs_cli.look.stages import Effect, Layers
+from metaballs_cli.scene.bands import Bands, bands_of
+from metaballs_cli.scene.model import Scene
+
+
+def _effects_of(scene: Scene) -> list[Effect]:
+    """In the order that they apply. Each is imported only when a scene asks for it."""
+    effects: list[Effect] = []
+    if scene.glow:
+        from metaballs_cli.look.effects.glow import Glow
+
+        effects.append(Glow(scene))
+    return effects
 
 
 class Look:
     def __init__(self, layout: Layout, edge_steps: int = EDGE_STEPS) -> None:
-        scene = layout.scene
-        self._style = style_of(layout, edge_steps)
-        self.needs = self._style.needs
-        self.transparent = alphas(scene) != {255}
-        self.true_color = self._style.true_color or scene.glow
-        self.flat = self._style.flat and not scene.glow
-        self._glow = None
-        if scene.glow:
-            from metaballs_cli.look.glow import Glow
+        self._scene = layout.scene
+        self._curves = bands_of(self._scene)
+        self._contours = Contours(layout)
+        self._fill = self._scene.style_traits.load()(layout, edge_steps)
+        self._finish = self._fill.own_finish()
+        self._effects = _effects_of(self._scene)
+        in_front = [self._contours, self._fill, self._finish, *self._effects]
+        self._backdrop = Backdrop(
+            self._scene,
+            fixed_color=self._fill.own_background,
+            apart=any(stage.needs_alpha for stage in in_front),
+        )
 
-            self._glow = Glow(scene)
+        stages = [*in_front, self._backdrop]
+        self.needs = Needs(
+            margin=sum(stage.margin for stage in stages),
+            thresholds=self._curves.levels if self._scene.style_traits.takes_colors else (),
+            height=any(stage.needs_height for stage in stages),
+            tints=next((stage.tints for stage in stages if stage.tints), None),
+        )
+        self.transparent = any(stage.see_through for stage in stages)
+        self.true_color = any(stage.true_color for stage in stages)
+        self.flat = all(stage.flat for stage in stages)
 
     @property
     def channels(self) -> int:
@@ -28,11 +52,19 @@ class Look:
 
     @property
     def one_palette(self) -> bool:
-        return not self.true_color and self._style.fixed_palette
+        """Whether every frame is a palette frame, and has the same palette."""
+        return not self.true_color and self._fill.fixed_palette
 
     def bands(self, number: int) -> Bands:
-        return self._style.inks(number)
+        """The levels and colours that the fill draws one frame with, and the ground that it draws on."""
+        bands = self._curves.at(self._scene.moment(number))
+        return bands._replace(background=self._backdrop.ground(bands, number))
 
     def shade(self, field: Field) -> Frame:
-        frame = self._style.shade(field)
-        return self._glow.behind(frame, self._style.background(field.number)) if self._glow else frame
+        bands = self.bands(field.number)
+        coverage = self._contours.measure(field, bands.levels)
+        drawing = self._fill.draw(coverage, bands)
+        layers = Layers(self._finish.light(drawing, coverage))
+        for effect in self._effects:
+            layers = effect.apply(layers, field.number)
+        return self._backdrop.behind(layers, field.number)

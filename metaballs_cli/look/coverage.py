@@ -1,22 +1,127 @@
-"""The part of a field that is worth shading, and the pixels in it that a contour passes."""
+"""The first stage: which pixels the blobs cover, and how much of those that a contour passes through."""
 
 import math
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from metaballs_cli.arrays import Array, Box
+from metaballs_cli.arrays import Box, Bytes, Floats, Integers, Mask, Size, Steps
+from metaballs_cli.engine.buffer import EIGHT_BITS
+from metaballs_cli.engine.depth import is_plain, precision_of
 from metaballs_cli.engine.fields import Field
+from metaballs_cli.engine.layout import Layout
+from metaballs_cli.look.stages import Stage
 
 EDGE_STEPS = 8  # shades across a smooth edge; more look no better, and make GIFs larger
+MOST_BLUR = 2  # pixels each way
+RADIUS_PER_BLUR = 22  # a ball keeps its shape while its radius is this many times the blur
+LEAST_RISE = 0.5  # steps over two pixels, so that a flat field has a slope to divide by
 
 
 def in_steps(levels: tuple[float, ...], field: Field) -> list[float]:
-    # A level of 0 is reached everywhere, which a style shows by changing the background.
+    """Thresholds in the field's own steps. None is below half a step: the backdrop shows a level of 0."""
     return [max(level * field.unit - field.loss, 0.5) for level in levels]
 
 
-def _summed(values: Array, step: int, reach: int) -> Array:
+def _spread(mask: Mask, reach: int, width: int) -> None:
+    """Grows a flat mask by `reach` pixels each way, in place. Each jump is as long as can be without leaving a gap."""
+    grown = 0
+    while grown < reach:
+        jump = min(2 * grown + 1, reach - grown)
+        for step in (jump, jump * width):
+            before = mask.copy()
+            mask[step:] |= before[:-step]
+            mask[:-step] |= before[step:]
+        grown += jump
+
+
+class Coverage(NamedTuple):
+    """One frame's field around everything that reaches the lowest level, with the levels.
+
+    Its arrays are flat, so that a pixel's neighbours are at ±1 and ±width and every pass is one run of memory. That
+    makes the outermost pixels unreliable, so `shown` leaves them out. A place is an index into such an array.
+    """
+
+    field: Field
+    values: Steps  # over the field's box
+    levels: list[float]  # rising, in the same steps as the values
+    unit: int  # steps to a level
+    edge_level: float  # the lowest threshold as it was given, from 0 to 255
+    size: Size  # the picture's
+    shown: Box  # the part that is reliable and in the picture
+
+    @property
+    def width(self) -> int:
+        return self.field.box.size[0]
+
+    def outermost(self) -> "Coverage":
+        """With only the lowest level, where blobs meet the background."""
+        return self._replace(levels=self.levels[:1])
+
+    def cropped(self, flat: Bytes) -> Bytes:
+        """The rows and columns of `shown`, from a flat array."""
+        return flat.reshape(self.field.box.shape)[self.shown.within(self.field.box)]
+
+    def only_shown(self, places: Integers) -> tuple[Integers, tuple[Integers, Integers]]:
+        """The places that lie in `shown`, and their rows and columns there."""
+        rows, columns = np.divmod(places, self.width)
+        rows -= self.shown.top - self.field.box.top
+        columns -= self.shown.left - self.field.box.left
+        width, height = self.shown.size
+        kept = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
+        return places[kept], (rows[kept], columns[kept])
+
+    def levels_reached(self) -> Bytes:
+        """A new array of how many levels each pixel reaches."""
+        reached: Bytes = (self.values >= math.ceil(self.levels[0])).view(np.uint8)
+        for level in self.levels[1:]:
+            reached += (self.values >= math.ceil(level)).view(np.uint8)
+        return reached
+
+    def beside_contours(self, reached: Bytes, within: int = 1) -> Integers:
+        """The places up to `within` pixels from a change in `reached`."""
+        width = self.width
+        near = np.zeros(reached.size, bool)
+        for step in (1, width):
+            differs = reached[step:] != reached[:-step]
+            near[step:] |= differs
+            near[:-step] |= differs
+        _spread(near, within - 1, width)
+        # These lack a neighbour to take a slope from.
+        near[: width + 1] = False
+        near[-width - 1 :] = False
+        return near.nonzero()[0]
+
+    def sample(self, places: Integers) -> tuple[Floats, Floats]:
+        """The field at some places, and how many pixels it takes to rise by a step there."""
+        around = np.array([[0], [-1], [1], [-self.width], [self.width]])
+        here, left, right, above, below = self.values.take(places + around).astype(np.float32)
+        across = right - left
+        down = below - above
+        return here, 2 / np.sqrt(across * across + down * down + LEAST_RISE**2)
+
+    def shares(self, places: Integers) -> Floats:
+        """`levels_reached` with fractions: each level adds the share of the pixel that lies above it."""
+        values, pixels_a_step = self.sample(places)
+        levels = np.array(self.levels, np.float32)[:, None]
+        pixels_inside = (values - levels) * pixels_a_step
+        shares: Floats = (pixels_inside + 0.5).clip(0, 1).sum(axis=0)
+        return shares
+
+
+def _blur_for(layout: Layout) -> int:
+    """Where an 8-bit field is nearly flat its contours fray. A mean mends that, if it is small beside every ball."""
+    scene = layout.scene
+    if scene.edges != "smooth" or not scene.style_traits.takes_colors:
+        return 0
+    if precision_of(layout) is not EIGHT_BITS or not is_plain(layout):
+        return 0
+    narrowest = min((spec.radius.first / spec.stretch for spec, _ in layout.groups), default=0)
+    return min(MOST_BLUR, int(narrowest * min(scene.size) / RADIUS_PER_BLUR))
+
+
+def _summed(values: Steps, step: int, reach: int) -> Steps:
+    """Each value plus its `reach` neighbours on either side, which are `step` places apart."""
     total = values.copy()
     for apart in range(step, step * reach + 1, step):
         total[apart:] += values[:-apart]
@@ -24,69 +129,26 @@ def _summed(values: Array, step: int, reach: int) -> Array:
     return total
 
 
-class Patch:
-    """The field around everything that reaches the lowest level.
+class Contours(Stage):
+    """Measures each frame's `Coverage`."""
 
-    Its arrays are flat, so that a pixel's neighbours are at ±1 and ±width and every pass is one run of memory. That
-    makes the outermost pixels unreliable, and they are cut off in the end.
-    """
+    def __init__(self, layout: Layout) -> None:
+        self._size = layout.scene.size
+        self._blur = _blur_for(layout)
+        self._unreliable = 1 + self._blur  # pixels at the sides of a field, which lack neighbours
+        self.margin = 2 * self._unreliable  # as many again, since an edge shades that far outside its contour
 
-    def __init__(self, field: Field, levels: tuple[float, ...], blur: int = 0) -> None:
-        """`blur` is how many pixels each way to average over."""
-        self.field, self._blur = field, blur
-        self.levels = in_steps(levels, field)
-        self.box, self.width = field.box, field.box.size[0]
-        values, self.unit = field.values, field.unit
-        if blur and self.box:
-            self.values = _summed(_summed(values.astype(np.uint16).ravel(), 1, blur), self.width, blur)
-            self.unit *= (2 * blur + 1) ** 2
-            self.levels = [level * self.unit / field.unit for level in self.levels]
-        else:
-            self.values = values.ravel()
-
-    @property
-    def reliable(self) -> Box:
-        return self.box.grown(-1 - self._blur)
-
-    @cached_property
-    def bands(self) -> Array:
-        """How many levels each pixel reaches."""
-        bands = (self.values >= math.ceil(self.levels[0])).view(np.uint8)
-        for level in self.levels[1:]:
-            bands += (self.values >= math.ceil(level)).view(np.uint8)
-        return bands
-
-    def beside_contours(self, within: int = 1) -> Array:
-        """The indices of pixels up to `within` from a change of band."""
-        bands, width = self.bands, self.width
-        near = np.zeros(bands.size, bool)
-        for step in (1, width):
-            differs = bands[step:] != bands[:-step]
-            near[step:] |= differs
-            near[:-step] |= differs
-        covered = 0
-        while (jump := min(2 * covered + 1, within - 1 - covered)) > 0:
-            for step in (jump, jump * width):
-                before = near.copy()
-                near[step:] |= before[:-step]
-                near[:-step] |= before[step:]
-            covered += jump
-        near[: width + 1] = near[-width - 1 :] = False
-        return near.nonzero()[0]
-
-    def sample(self, indices: Array) -> tuple[Array, Array]:
-        """The field at some pixels, and how many pixels it takes to rise by a step there."""
-        around = np.array([[0], [-1], [1], [-self.width], [self.width]])
-        here, left, right, above, below = self.values.take(indices + around).astype(np.float32)
-        across, down = right - left, below - above
-        return here, 2 / np.sqrt(across * across + down * down + 0.25)
-
-    def coverage(self, indices: Array) -> Array:
-        """`bands` with fractions: for each level, the share of the pixel that lies above it."""
-        values, run = self.sample(indices)
-        levels = np.array(self.levels, np.float32)[:, None]
-        return np.asarray(((values - levels) * run + 0.5).clip(0, 1).sum(axis=0))
-
-    def finished(self, pixels: Array, picture: Box) -> tuple[Box, Array]:
-        box = self.reliable & picture
-        return box, pixels.reshape(self.box.shape)[box.within(self.box)]
+    def measure(self, field: Field, levels: tuple[float, ...]) -> Coverage:
+        values = field.values.ravel()
+        steps = in_steps(levels, field)
+        unit = field.unit
+        if self._blur and field.box:
+            # The sums are not divided. Their steps are finer instead.
+            across = _summed(values.astype(np.uint16), 1, self._blur)
+            values = _summed(across, field.box.size[0], self._blur)
+            unit *= (2 * self._blur + 1) ** 2
+            steps = [level * unit / field.unit for level in steps]
+        shown = field.box.grown(-self._unreliable) & Box(0, 0, *self._size)
+        return Coverage(
+            field=field, values=values, levels=steps, unit=unit, edge_level=levels[0], size=self._size, shown=shown
+        )

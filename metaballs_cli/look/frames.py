@@ -7,33 +7,57 @@ from typing import Generic
 import numpy as np
 from numpy.typing import NDArray
 
-from metaballs_cli.arrays import Array, Box, Colors, Mask, Number, Size, cropped, look_up
+from metaballs_cli.arrays import Box, Bytes, Colors, Floats, Mask, Number, Size, cropped, look_up
 from metaballs_cli.scene.color import Color
 
 PACKED = np.dtype("<u4")  # the bytes are red, green, blue and straight alpha
-OPAQUE = np.uint32(0xFF000000)
+ALPHA_SHIFT = 24
+FAINTEST = 1 << ALPHA_SHIFT  # every packed colour below this is clear
+OPAQUE = np.uint32(255 << ALPHA_SHIFT)  # and every one from this up is opaque
+TINY_ALPHA = 1e-6  # to divide by, where everything is clear
+RIM = 4  # pixels along a side of a box, in which to look for a change first
 
 
-def pack(colors: Sequence[Color] | Array) -> Array:
+def pack(colors: Sequence[Color] | NDArray[np.number]) -> Colors:
+    """From colours, or from an array whose last axis is their four channels."""
     return np.ascontiguousarray(colors, np.uint8).view(PACKED)[..., 0]
 
 
-def unpack(packed: Array) -> Array:
-    return np.asarray(packed)[..., None].view(np.uint8)
+def packed(color: Color) -> int:
+    return int.from_bytes(bytes(color), "little")
 
 
-def mixed(start: Array, end: Array, share: Array) -> Array:
-    """The colour of a pixel that two packed colours cover between them. A clear side lends no colour."""
-    first, second = unpack(start).astype(np.float32), unpack(end).astype(np.float32)
+def unpack(colors: Colors) -> Bytes:
+    """A view with a last axis of four channels."""
+    return np.asarray(colors)[..., None].view(np.uint8)
+
+
+def mixed(start: Colors, end: Colors, share: Floats) -> Colors:
+    """The colour of a pixel of which `end` covers `share`, and `start` the rest. A clear side lends no colour."""
+    first = unpack(start).astype(np.float32)
+    second = unpack(end).astype(np.float32)
     second_alpha = second[..., 3] * share
     alpha = first[..., 3] * (1 - share) + second_alpha
-    colors = first + (second - first) * ((second_alpha + 1e-6) / (alpha + 1e-6))[..., None]
-    colors[..., 3] = alpha
-    return pack(colors + 0.5)
+    second_weight = (second_alpha + TINY_ALPHA) / (alpha + TINY_ALPHA)
+    channels = first + (second - first) * second_weight[..., None]
+    channels[..., 3] = alpha
+    return pack(channels + 0.5)
 
 
-def laid_over(top: Array, under: Array) -> Array:
-    return mixed(under, top | OPAQUE, (top >> 24).astype(np.float32) / 255)
+def laid_over(top: Colors, under: Colors) -> Colors:
+    opacity = (top >> ALPHA_SHIFT).astype(np.float32) / 255
+    return mixed(under, top | OPAQUE, opacity)
+
+
+def _rims(box: Box) -> list[Box]:
+    """A thin strip inside each side, in the order of a box's own fields."""
+    left, top, right, bottom = box
+    return [
+        Box(left, top, left + RIM, bottom),
+        Box(left, top, right, top + RIM),
+        Box(right - RIM, top, right, bottom),
+        Box(left, bottom - RIM, right, bottom),
+    ]
 
 
 @dataclass(frozen=True)
@@ -54,6 +78,10 @@ class _Frame(Generic[Number]):
         """The packed colour outside the box."""
         raise NotImplementedError
 
+    @property
+    def has_clear_ground(self) -> bool:
+        return self.background < FAINTEST
+
     def over(self, box: Box) -> NDArray[Number]:
         """The pixels of any box. They may be shared with the frame."""
         return cropped(self.pixels, self.box, box, self.outside)
@@ -69,20 +97,23 @@ class _Frame(Generic[Number]):
     def in_true_color(self) -> "ColorFrame":
         return ColorFrame(self.size, self.box, self.colors(self.box), self.background)
 
-    def channels(self, count: int, box: Box | None = None) -> Array:
+    def channels(self, count: int, box: Box | None = None) -> Bytes:
         """A new array of the whole picture, or of one box: RGB for 3, RGBA for 4."""
         box = box or self.whole
-        (width, height), drawn = box.size, self.box & box
+        width, height = box.size
+        background = unpack(np.array(self.background, PACKED))[:count]
         picture = np.empty((height, width, count), np.uint8)
-        picture[:] = np.tile(unpack(np.array(self.background, PACKED))[:count], (width, 1))
+        picture[:] = np.tile(background, (width, 1))  # a row at a time is faster than a pixel at a time
+        drawn = self.box & box
         if not drawn:
             return picture
-        patch, target = unpack(self.colors(drawn)), picture[drawn.within(box)]
+        source = unpack(self.colors(drawn))
+        target = picture[drawn.within(box)]
         if count == 4:
-            target[:] = patch
+            target[:] = source
         else:
             for channel in range(count):  # numpy copies long strided runs far faster than many runs of three
-                target[..., channel] = patch[..., channel]
+                target[..., channel] = source[..., channel]
         return picture
 
     def changed_since(self, previous: "Frame | None") -> Box:
@@ -91,19 +122,21 @@ class _Frame(Generic[Number]):
             return self.whole
         either = self.box | previous.box
         # While everything moves, each side of the box has moved or has a change beside it, which saves a search.
-        for side, (now, then) in enumerate(zip(self.box, previous.box, strict=True)):
-            rim = list(either)
-            rim[(side + 2) % 4] = either[side] + (4 if side < 2 else -4)
-            if now == then and not self.differs(previous, Box(*rim) & either).any():
-                return Box.around(self.differs(previous, either)).moved(*either[:2]) or Box(0, 0, 1, 1)
-        return either
+        sides = zip(self.box, previous.box, _rims(either), strict=True)
+        if all(now != then or self.differs(previous, rim & either).any() for now, then, rim in sides):
+            return either
+        changed = Box.around(self.differs(previous, either))
+        return changed.moved(either.left, either.top) or Box(0, 0, 1, 1)
 
 
-@dataclass(frozen=True)
 class ColorFrame(_Frame[np.uint32]):
     """Its pixels are packed colours."""
 
     palette = None
+
+    @staticmethod
+    def blank(size: Size, color: Color) -> "ColorFrame":
+        return ColorFrame(size, Box(), np.empty((0, 0), PACKED), packed(color))
 
     @property
     def background(self) -> int:

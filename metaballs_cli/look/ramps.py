@@ -1,58 +1,67 @@
-"""What the styles share that fill a blob from one long run of colours."""
+"""Palettes that hold one long run of colours. A tone is a place along that run."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from metaballs_cli.arrays import Array
-from metaballs_cli.look.coverage import EDGE_STEPS, Patch
+from metaballs_cli.arrays import Bytes, Colors, Indices, Integers
+from metaballs_cli.look.coverage import EDGE_STEPS, Coverage
+from metaballs_cli.look.fills import PALETTE_ROOM, edge_shades
 from metaballs_cli.look.frames import pack
-from metaballs_cli.look.style import edge_shades
-from metaballs_cli.scene.color import CONES_TO_RGB, LAB_TO_CONES, Color, encode_light, to_oklab
+from metaballs_cli.look.oklab import packed_from_oklab
+from metaballs_cli.scene.color import Color, to_oklab
 
-LIGHT_STEPS = 4095
-SRGB = np.array([encode_light(step / LIGHT_STEPS) for step in range(LIGHT_STEPS + 1)], np.uint8)
-
-
-def _transformed(matrix: Sequence[Sequence[float]], planes: Sequence[Array]) -> list[Array]:
-    return [a * planes[0] + b * planes[1] + c * planes[2] for a, b, c in matrix]
+SHADES = EDGE_STEPS - 1  # strictly between the background and a tone
+LEAST_WEIGHT = 1e-3  # so that a run of clear colours still has a hue
 
 
-def packed_from_oklab(lightness: Array, a: Array, b: Array, alpha: Array) -> Array:
-    cones = [root * root * root for root in _transformed(LAB_TO_CONES, (lightness, a, b))]
-    light = _transformed(CONES_TO_RGB, cones)
-    levels = [SRGB.take((plane * LIGHT_STEPS + 0.5).astype(np.intp), mode="clip") for plane in light]
-    return pack(np.stack([*levels, (alpha + 0.5).astype(np.uint8)], axis=-1))
-
-
-def color_ramp(colors: Sequence[Color], positions: Sequence[float], count: int) -> Array:
-    """`count` packed colours that pass through `colors` at `positions`, from 0 to 1, blended in Oklab."""
-    weights = np.array([color[3] + 1e-3 for color in colors])
+def _blended(colors: Sequence[Color], positions: Sequence[float], count: int) -> Colors:
+    """`count` colours that pass through `colors` at `positions`, from 0 to 1, in Oklab and weighted by alpha."""
+    weights = np.array([color.alpha + LEAST_WEIGHT for color in colors])
     stops = np.array([[*to_oklab(color), 1] for color in colors]) * weights[:, None]
-    *lab, alpha = (np.interp(np.linspace(0, 1, count), positions, plane) for plane in stops.T)
-    return packed_from_oklab(lab[0] / alpha, lab[1] / alpha, lab[2] / alpha, alpha)
+    along = np.linspace(0, 1, count)
+    *weighted_lab, alpha = [np.interp(along, positions, plane) for plane in stops.T]
+    return packed_from_oklab([plane / alpha for plane in weighted_lab], alpha)
 
 
-class RampLayout:
-    """A palette of the background, a ramp, and smooth-edge shades for a few tones of that ramp."""
+class Ramp:
+    """The layout of a palette: the background, the tones, and smooth-edge shades for `edge_tones` of those tones."""
 
     def __init__(self, edge_tones: int) -> None:
         self._edge_tones = edge_tones
-        self.tones = 254 - edge_tones * (EDGE_STEPS - 1)
+        self.tones = PALETTE_ROOM - edge_tones * SHADES
 
-    def palette(self, background: Color, ramp: Array) -> Array:
+    def palette(self, background: Color, colors: Sequence[Color], positions: Sequence[float]) -> Colors:
         outside = pack([background])
-        at_edge = ramp[np.linspace(0, self.tones - 1, self._edge_tones).round().astype(int)]
-        return np.concatenate([outside, ramp, edge_shades(outside, at_edge, EDGE_STEPS)])
+        tones = _blended(colors, positions, self.tones)
+        at_edge = tones[np.linspace(0, self.tones - 1, self._edge_tones).round().astype(int)]
+        return np.concatenate([outside, tones, edge_shades(outside, at_edge, EDGE_STEPS)])
 
-    def cut_out(self, tones: Array, patch: Patch, smooth: bool) -> Array:
-        """Palette indices from every pixel's tone, with the background below the patch's one level."""
-        pixels = tones + np.uint8(1)
-        pixels *= patch.bands
+    def _shades(self, tones: Bytes, steps: Integers) -> Integers:
+        """The entries for pixels that are `steps` (1 to SHADES) of the way from the background to their tones."""
+        edge_tones_a_tone = np.float32((self._edge_tones - 1) / (self.tones - 1))
+        nearest_edge_tone = (tones * edge_tones_a_tone + 0.5).astype(np.intp)
+        return self.tones + nearest_edge_tone * SHADES + steps
+
+    def cut_out(self, tones: Bytes, coverage: Coverage, smooth: bool) -> Indices:
+        """Entries from every pixel's tone, with the background outside the coverage's lowest level."""
+        outermost = coverage.outermost()
+        inside = outermost.levels_reached()
+        indices = tones + np.uint8(1)
+        indices *= inside
         if smooth:
-            edge = patch.beside_contours()
-            step, tone = (patch.coverage(edge) * EDGE_STEPS + 0.5).astype(np.intp), tones.take(edge)
-            family = (tone * np.float32((self._edge_tones - 1) / (self.tones - 1)) + 0.5).astype(np.intp)
-            shade = self.tones + family * (EDGE_STEPS - 1) + step
-            pixels[edge] = np.where(step == EDGE_STEPS, tone + 1, shade * (step > 0))
-        return pixels
+            edge = outermost.beside_contours(inside)
+            steps = (outermost.shares(edge) * EDGE_STEPS + 0.5).astype(np.intp)
+            edge_tones = tones.take(edge)
+            entries = np.where(steps == EDGE_STEPS, edge_tones + 1, self._shades(edge_tones, steps))
+            indices[edge] = np.where(steps == 0, 0, entries)
+        return indices
+
+    def with_tones(self, indices: Indices, tones: Bytes) -> Indices:
+        """The same shapes and edges as `indices`, in other tones."""
+        changed = tones + np.uint8(1)
+        changed *= (indices != 0).view(np.uint8)
+        edge = np.divmod(np.flatnonzero(indices > self.tones), indices.shape[1])
+        steps = (indices[edge].astype(np.intp) - self.tones - 1) % SHADES + 1
+        changed[edge] = self._shades(tones[edge], steps)
+        return changed

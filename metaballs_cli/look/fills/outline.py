@@ -4,45 +4,66 @@ import math
 
 import numpy as np
 
-from metaballs_cli.arrays import Array
+from metaballs_cli.arrays import Bytes, Colors, Floats, Indices
 from metaballs_cli.engine.layout import Layout
-from metaballs_cli.look.coverage import Patch
+from metaballs_cli.look.coverage import Coverage
+from metaballs_cli.look.fills import PALETTE_ROOM, PaletteFill
 from metaballs_cli.look.frames import mixed
-from metaballs_cli.look.style import BaseStyle
 from metaballs_cli.scene.bands import Bands
 from metaballs_cli.scene.model import Scene
 
-LINE, THINNEST_PIXELS = 0.006, 1.25
+DEFAULT_WIDTH = 0.006  # of the shorter side
+THINNEST_DEFAULT = 1.25  # pixels
 
 
 def line_width(scene: Scene) -> float:
     """In pixels."""
-    return scene.line * min(scene.size) if scene.line else max(LINE * min(scene.size), THINNEST_PIXELS)
+    shorter = min(scene.size)
+    if scene.line:
+        return scene.line * shorter
+    return max(DEFAULT_WIDTH * shorter, THINNEST_DEFAULT)
 
 
-class Style(BaseStyle):
+def _nearest(levels: Floats, values: Floats) -> Bytes:
+    """For each value, the index of the nearest of the rising levels."""
+    nearest = np.zeros(len(values), np.uint8)
+    for halfway in (levels[:-1] + levels[1:]) / 2:
+        nearest += (values > halfway).view(np.uint8)
+    return nearest
+
+
+class OutlineFill(PaletteFill):
+    """The palette is the background, and then each line's shades from the faintest to its own colour."""
+
     def __init__(self, layout: Layout, edge_steps: int) -> None:
         super().__init__(layout, edge_steps)
-        self._width = line_width(self.scene)
-        self._reach = math.ceil(self._width / 2 + 0.5)
-        self._steps = min(edge_steps, 254 // len(self.bands.levels)) if self.smooth else 1
-        self.needs = self.needs._replace(margin=self.needs.margin + self._reach)
+        width = line_width(self.scene)
+        self._reach = width / 2 + 0.5  # from a contour to the middle of the last pixel that its line touches
+        self.margin = math.ceil(self._reach)
+        if self.smooth:
+            self._steps = min(edge_steps, PALETTE_ROOM // len(self.curves.levels))
+            self._fullest = min(1, width)  # a line thinner than a pixel never fills one
+        else:
+            self._steps = 1
+            self._fullest = 1
 
-    def palette(self, inks: Bands) -> Array:
-        pure = super().palette(inks)
-        shades = mixed(pure[:1, None], pure[1:, None], np.arange(1, self._steps + 1, dtype=np.float32) / self._steps)
-        return np.concatenate([pure[:1], shades.ravel()])
+    def palette(self, bands: Bands) -> Colors:
+        pure = super().palette(bands)
+        background = pure[:1]
+        shares = np.arange(1, self._steps + 1, dtype=np.float32) / self._steps
+        shades = mixed(background[:, None], pure[1:, None], shares)
+        return np.concatenate([background, shades.ravel()])
 
-    def paint(self, patch: Patch, inks: Bands) -> Array:
-        near = patch.beside_contours(self._reach)
-        values, run = patch.sample(near)
-        levels = np.array(patch.levels, np.float32)
-        nearest = np.zeros(len(near), np.uint8)
-        for halfway in (levels[:-1] + levels[1:]) / 2:
-            nearest += (values > halfway).view(np.uint8)
-        distance = np.abs(values - levels.take(nearest)) * run
-        coverage = (self._width / 2 + 0.5 - distance).clip(0, min(1, self._width) if self.smooth else 1)
-        step = (coverage * self._steps + 0.5).astype(np.uint8)
-        pixels = np.zeros(patch.values.size, np.uint8)
-        pixels[near] = step + nearest * self._steps * (step > 0).view(np.uint8)
-        return pixels
+    def indices(self, coverage: Coverage) -> Indices:
+        near = coverage.beside_contours(coverage.levels_reached(), within=self.margin)
+        values, pixels_a_step = coverage.sample(near)
+        levels = np.array(coverage.levels, np.float32)
+        line = _nearest(levels, values)
+        distance = np.abs(values - levels.take(line)) * pixels_a_step
+        share = (self._reach - distance).clip(0, self._fullest)
+        step = (share * self._steps + 0.5).astype(np.uint8)
+        entries = line * self._steps + step
+        entries *= step > 0  # the background; a product is faster than a mask
+        indices = np.zeros(coverage.values.size, np.uint8)
+        indices[near] = entries
+        return indices

@@ -1,0 +1,1 @@
+"""Finishes: light on what a fill has drawn. Each is a `Finish`."""
