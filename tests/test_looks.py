@@ -8,15 +8,26 @@ from helpers import field, inked, pixels, run, scene_of, small, still
 from PIL import ExifTags, Image, ImageDraw, ImageFont
 
 from metaballs_cli import InputError, load_scene
+from metaballs_cli.arrays import Box
 from metaballs_cli.catalog.palettes import PALETTES
 from metaballs_cli.catalog.presets import presets
 from metaballs_cli.catalog.styles import STYLES
+from metaballs_cli.look.backdrop import Backdrop
+from metaballs_cli.look.enlarge import Grid
+from metaballs_cli.look.frames import ColorFrame, PaletteFrame, pack
+from metaballs_cli.look.stages import Layers
+from metaballs_cli.look.wash import Wash
+from metaballs_cli.pipeline.renderer import Renderer
+from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.colors import parse_color
 from metaballs_cli.scene.curves import constant
 
 CONE = 'size = 200\ndecay = 0\n[[ball]]\nbrush = "cone"\nradius = 0.4\nstrength = 240\n'
-RADIUS = np.hypot(*(np.indices((200, 200)) - 99.5))
-RED, LIME, BLUE = [255, 0, 0], [0, 255, 0], [0, 0, 255]
+RADIUS = np.hypot(*(np.indices((200, 200)) - 99.5))  # of each pixel, from the cone's middle
+BLACK = [0, 0, 0]
+RED = [255, 0, 0]
+LIME = [0, 255, 0]
+BLUE = [0, 0, 255]
 
 
 def colors_in(picture):
@@ -28,7 +39,8 @@ def test_a_pixel_takes_the_highest_threshold_that_it_reaches():
         scene_of(CONE, threshold="180,60,120", color="blue,red,lime", background="black", edges="hard", depth=8)
     )
     levels = field(scene_of(CONE, style="field", depth=8))
-    assert (picture == np.array([[0, 0, 0], RED, LIME, BLUE])[np.searchsorted([60, 120, 180], levels, "right")]).all()
+    reached = np.searchsorted([60, 120, 180], levels, "right")
+    assert (picture == np.array([BLACK, RED, LIME, BLUE])[reached]).all()
 
 
 def test_a_threshold_of_zero_is_reached_everywhere():
@@ -39,7 +51,7 @@ def test_a_threshold_of_zero_is_reached_everywhere():
 def test_threshold_sweeps_run_in_eased_legs(loop, expected):
     scene = scene_of(CONE, threshold="60..120..180", color="white", background="black", frames=len(expected), loop=loop)
     radii = np.sqrt(pixels(scene)[..., 0].sum(axis=(1, 2)) / 255 / np.pi)
-    assert 240 * (1 - radii / 80) == pytest.approx(expected, abs=0.5)
+    assert 240 * (1 - radii / 80) == pytest.approx(expected, abs=0.5)  # the nearest whole level
 
 
 def test_colours_sweep_through_oklab():
@@ -80,26 +92,27 @@ def test_colours_as_people_type_them(text, color):
 def test_soft_transparent_edges_keep_their_colour(style):
     picture = still(small(style=style, color="red,red", background="transparent"))
     shown = picture[picture[..., 3] > 0]
-    assert len(np.unique(shown[:, 3])) > 5 and np.abs(shown[:, :3].astype(int) - RED).max() <= 1
+    assert len(np.unique(shown[:, 3])) > 5  # most of an edge's eight shades
+    assert np.abs(shown[:, :3].astype(int) - RED).max() <= 1  # rounding in Oklab
 
 
 @pytest.mark.parametrize("level", [20, 100, 200])
 def test_an_outline_is_as_wide_on_gentle_slopes_as_on_steep_ones(level):
     toml = CONE.replace("cone", "cosine")
-    line = (
-        still(scene_of(toml, style="outline", line="3px", threshold=level, color="white", background="black"))[..., 0]
-        / 255
-    )
+    scene = scene_of(toml, style="outline", line="3px", threshold=level, color="white", background="black")
+    line = still(scene)[..., 0] / 255
     radius = 80 * np.arccos(level / 120 - 1) / np.pi
-    assert line.sum() / (2 * np.pi * radius) == pytest.approx(3, abs=0.1)
-    assert not line[np.abs(RADIUS - radius) > 2.2].any()
+    assert line.sum() / (2 * np.pi * radius) == pytest.approx(3, abs=0.1)  # under one shade, an eighth of a pixel
+    assert not line[np.abs(RADIUS - radius) > 2.2].any()  # half the line, and half a pixel's diagonal
 
 
 def test_a_gradient_passes_through_its_colours_without_steps():
     picture = still(scene_of(CONE, size=800, style="gradient", threshold="60,120,180", color="ff2020,a040a0,2060ff"))
     ray = picture[400, 400:639].astype(int)
-    assert np.abs(ray[[238, 160, 79]] - [[255, 32, 32], [160, 64, 160], [32, 96, 255]]).max() <= 5
-    assert np.abs(np.diff(ray, axis=0)).max() <= 5
+    at_thresholds = ray[[238, 160, 79]]
+    pixel_of_ramp = 5  # the most that a channel moves in a pixel, which is one or two of the palette's tones
+    assert np.abs(at_thresholds - [[255, 32, 32], [160, 64, 160], [32, 96, 255]]).max() <= pixel_of_ramp
+    assert np.abs(np.diff(ray, axis=0)).max() <= pixel_of_ramp
 
 
 @pytest.mark.parametrize("left, right", [("blue", "yellow"), ("red", "cyan"), ("magenta", "lime")])
@@ -108,9 +121,10 @@ def test_mixed_colours_have_no_muddy_middle(left, right):
         f"[[ball]]\ncolor = '{color}'\npath.center = [{x}, 0.5]\n" for color, x in ((left, 0.36), (right, 0.64))
     )
     line = still(scene_of(toml, size="200x100", radius=0.5, strength=100, style="mix"))[50, 50:150].astype(int)
-    assert np.abs(line[[0, -1]] - [parse_color(left)[:3], parse_color(right)[:3]]).max() < 14
+    ends = [parse_color(left)[:3], parse_color(right)[:3]]
+    assert np.abs(line[[0, -1]] - ends).max() < 14  # each ball still reaches the far end, faintly
     assert line.max(axis=1).min() > 190  # a plain average of these pairs is a grey of 128
-    assert len(colors_in(line)) > 25
+    assert len(colors_in(line)) > 25  # a blend over at least a quarter of the line
 
 
 def share_near(picture, colors):
@@ -125,7 +139,7 @@ def test_mixed_colours_lead_however_much_balls_overlap(balls, radius):
     colors = ["ae00ff", "00ff95", "ffc105"]
     scene = load_scene(size="160x90", style="mix", balls=balls, radius=radius, color=colors, background="transparent")
     picture = still(scene)
-    assert share_near(picture, colors) > 0.5
+    assert share_near(picture, colors) > 0.5  # most of the picture
     assert min(share_near(picture, [color]) for color in colors) > 0  # each of them shows
 
 
@@ -168,23 +182,66 @@ def test_images_are_turned_as_their_exif_says(mode, suffix, orientation):
 def test_gloss_is_lit_from_the_upper_left_and_has_no_flat_top():
     picture = still(scene_of("[[ball]]", size=200, radius=0.45, strength=300, style="gloss", color="teal")).sum(axis=-1)
     row, column = np.unravel_index(picture.argmax(), picture.shape)
-    assert picture.max() > 750 and row < 100 and column < 100
+    assert picture.max() > 750  # nearly white, which is 765
+    assert row < 100
+    assert column < 100
     assert len(np.unique(picture[RADIUS < 25])) > 40  # where the buffer itself is clipped
 
 
 @pytest.mark.parametrize("style", STYLES)
 def test_glow_lights_the_surroundings_in_any_style(style):
-    look = {"style": style} | ({} if style == "field" else {"background": "black"})
-    plain, glowing = (still(scene_of(CONE, glow=glow, **look)).astype(int) for glow in (False, True))
-    assert inked(glowing).sum() > 1.1 * inked(plain).sum() and (glowing >= plain - 1).all()
+    background = "black" if STYLES[style].takes_colors else None
+    plain = still(scene_of(CONE, style=style, background=background, glow=False)).astype(int)
+    glowing = still(scene_of(CONE, style=style, background=background, glow=True)).astype(int)
+    assert inked(glowing).sum() > 1.1 * inked(plain).sum()  # even the field, whose own skirt is wide
+    assert (glowing >= plain - 1).all()  # an edge is rounded twice under a glow
     assert not glowing[0, 0].any()
 
 
-def test_palettes_and_presets_all_differ():
-    assert len({still(small(palette=name)).tobytes() for name in PALETTES}) == len(PALETTES) >= 16
+@pytest.mark.parametrize("style", STYLES)
+def test_frames_keep_their_palette_unless_a_stage_needs_true_colour(style):
+    plain = Renderer(small(style=style))
+    assert isinstance(plain.glimpse(0), PaletteFrame) == (not STYLES[style].colors_balls)
+    assert isinstance(plain.glimpse(0), ColorFrame) == plain.look.true_color
+    assert isinstance(Renderer(small(style=style, glow=True)).glimpse(0), ColorFrame)
+
+
+@pytest.mark.parametrize("glow", [False, True])
+@pytest.mark.parametrize("style", STYLES)
+def test_shading_changes_neither_the_field_nor_the_look(style, glow):
+    renderer = Renderer(small(style=style, glow=glow))
+    shaded = renderer.engine.at(3)
+    for array in (shaded.values, shaded.height, shaded.tints):
+        if array is not None:
+            array.flags.writeable = False
+    first = renderer.look.shade(shaded).channels(4)
+    assert (renderer.look.shade(shaded).channels(4) == first).all()
+
+
+def even_wash(box, color, opacity):
+    grid = Grid(box, cell=2)
+    ones = np.ones(grid.bordered.shape, np.float32)
+    return Wash((12, 4), grid, np.array([ones * level / 255 for level in color]), weight=ones, opacity=ones * opacity)
+
+
+def test_the_backdrop_lays_washes_in_order_and_the_drawing_on_top():
+    backdrop = Backdrop(small(background="black"), fixed_color=None, apart=True)
+    drawing = ColorFrame((12, 4), Box(6, 0, 10, 4), np.tile(pack([Color(*LIME)]), (4, 4)), outside=0)
+    washes = (even_wash(Box(0, 0, 4, 4), RED, opacity=1), even_wash(Box(2, 0, 8, 4), BLUE, opacity=0.2))
+    row = backdrop.behind(Layers(drawing, washes), number=0).channels(3)[0, ::2]
+    assert row.tolist() == [RED, [204, 0, 51], [0, 0, 51], LIME, LIME, BLACK]
+
+
+def test_palettes_all_differ():
+    assert len(PALETTES) >= 16
+    assert len({still(small(palette=name)).tobytes() for name in PALETTES}) == len(PALETTES)
+
+
+def test_presets_are_listed_and_all_differ():
     listed = dict(line.split(maxsplit=1) for line in run("presets").stdout.decode().splitlines())
     required = "classic lava ink neon mercury comet contour spinner overlay wallpaper"
-    assert len(listed) >= 12 and listed.keys() >= set(required.split())
+    assert len(listed) >= 12
+    assert listed.keys() >= set(required.split())
     assert len({still(load_scene(preset=name, size=96)).tobytes() for name in listed}) == len(listed)
 
 
@@ -221,24 +278,25 @@ def test_logos_as_people_have_them(name):
     LOGOS[name].save(name)
     scene = load_scene(size=200, balls=0, shape=name, place="0.1,0.5,0.8,0.4", color="white", background="black")
     expected = np.zeros((200, 200))
-    expected[100:180, 20:180], expected[120:160, 40:80] = 255, 0
-    assert np.abs(still(scene)[..., 0] - expected).mean() < 1.5
+    expected[100:180, 20:180] = 255
+    expected[120:160, 40:80] = 0
+    assert np.abs(still(scene)[..., 0] - expected).mean() < 1.5  # a third of a pixel along the 640 of outline
 
 
 def test_an_image_is_a_brush():
     Image.fromarray(np.tile(np.arange(0, 256, 4, np.uint8), (32, 1))).save("ramp.png")
     found = field(scene_of("[[ball]]", size=128, brush="ramp.png", radius=0.25, strength=255, decay=0, style="field"))
-    assert (found[48:80, 32:96] == np.arange(0, 256, 4)).all() and found.sum() == found[48:80, 32:96].sum()
+    assert (found[48:80, 32:96] == np.arange(0, 256, 4)).all()
+    assert found.sum() == found[48:80, 32:96].sum()
 
 
 @pytest.mark.parametrize("loop, holding", [(True, 30), (False, 59)])
 def test_gathering_holds_the_bare_shape(loop, holding):
     look = {"size": "192x108", "text": "HELLO", "frames": 60, "background": "black"}
-    clip, letters = (
-        inked(pixels(load_scene(motion="gather", loop=loop, **look))),
-        inked(still(load_scene(balls=0, **look))),
-    )
-    assert (clip[holding] != letters).sum() < 0.02 * letters.sum() < 0.02 * (clip[1] != letters).sum()
+    clip = inked(pixels(load_scene(motion="gather", loop=loop, **look)))
+    letters = inked(still(load_scene(balls=0, **look)))
+    assert (clip[holding] != letters).sum() < 0.02 * letters.sum()  # edge pixels may fall either way
+    assert (clip[1] != letters).sum() > letters.sum()  # at the start it is nothing like them
 
 
 def test_a_font_is_used_and_a_letter_that_it_lacks_is_named():

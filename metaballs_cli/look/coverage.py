@@ -112,9 +112,7 @@ class Coverage(NamedTuple):
 def _blur_for(layout: Layout) -> int:
     """Where an 8-bit field is nearly flat its contours fray. A mean mends that, if it is small beside every ball."""
     scene = layout.scene
-    if scene.edges != "smooth" or not scene.style_traits.takes_colors:
-        return 0
-    if precision_of(layout) is not EIGHT_BITS or not is_plain(layout):
+    if scene.edges != "smooth" or precision_of(layout) is not EIGHT_BITS or not is_plain(layout):
         return 0
     narrowest = min((spec.radius.first / spec.stretch for spec, _ in layout.groups), default=0)
     return min(MOST_BLUR, int(narrowest * min(scene.size) / RADIUS_PER_BLUR))
@@ -134,8 +132,9 @@ class Contours(Stage):
 
     def __init__(self, layout: Layout) -> None:
         self._size = layout.scene.size
-        self._blur = _blur_for(layout)
-        self._unreliable = 1 + self._blur  # pixels at the sides of a field, which lack neighbours
+        blur = _blur_for(layout)
+        self._blur = blur if layout.scene.style_traits.takes_colors else 0  # without thresholds there are no contours
+        self._unreliable = 1 + blur  # pixels at the sides of a field, which lack neighbours
         self.margin = 2 * self._unreliable  # as many again, since an edge shades that far outside its contour
 
     def measure(self, field: Field, levels: tuple[float, ...]) -> Coverage:

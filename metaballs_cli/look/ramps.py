@@ -30,6 +30,7 @@ class Ramp:
     def __init__(self, edge_tones: int) -> None:
         self._edge_tones = edge_tones
         self.tones = PALETTE_ROOM - edge_tones * SHADES
+        self._step_of_shade = (np.arange(256) - self.tones - 1) % SHADES + 1  # by entry
 
     def palette(self, background: Color, colors: Sequence[Color], positions: Sequence[float]) -> Colors:
         outside = pack([background])
@@ -59,9 +60,9 @@ class Ramp:
 
     def with_tones(self, indices: Indices, tones: Bytes) -> Indices:
         """The same shapes and edges as `indices`, in other tones."""
-        changed = tones + np.uint8(1)
-        changed *= (indices != 0).view(np.uint8)
-        edge = np.divmod(np.flatnonzero(indices > self.tones), indices.shape[1])
-        steps = (indices[edge].astype(np.intp) - self.tones - 1) % SHADES + 1
-        changed[edge] = self._shades(tones[edge], steps)
-        return changed
+        flat = indices.ravel()
+        changed = tones.ravel() + np.uint8(1)
+        changed *= (flat != 0).view(np.uint8)
+        edge = np.flatnonzero(flat > self.tones)
+        changed[edge] = self._shades(tones.take(edge), self._step_of_shade.take(flat.take(edge)))
+        return changed.reshape(indices.shape)

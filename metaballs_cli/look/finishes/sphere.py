@@ -31,9 +31,11 @@ def lit_like(sphere: NDArray[Number], surface: Surface, drawing: Frame, coverage
         if not len(columns):
             continue
         drawn = Box(int(columns[0]), rows.start, int(columns[-1]) + 1, rows.stop)
-        normals = surface.normals(coverage, drawn.moved(box.left, box.top), length=(width - 1) / 2)
-        places = (normals.y + width / 2).astype(np.int32)
+        x, y = surface.normals(coverage, drawn.moved(box.left, box.top), length=(width - 1) / 2)
+        x += width / 2
+        y += width / 2
+        places = y.astype(np.int32)
         places *= width
-        places += (normals.x + width / 2).astype(np.int32)
+        places += x.astype(np.int32)
         lit[drawn.slices] = sphere.take(places, mode="clip")
     return lit
