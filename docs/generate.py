@@ -1,6 +1,9 @@
 """Write the pages and pictures that come from the code: settings.md, gallery.md and images/."""
 
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from metaballs_cli import limits, load_scene, render
 from metaballs_cli.catalog.brushes import BRUSHES
@@ -33,87 +36,128 @@ LIMITS = {
     "A scene or CSV": f"{limits.TEXT_FILE_BYTES:,} bytes",
     "An image or font": f"{limits.IMAGE_FILE_BYTES:,} bytes",
 }
+GALLERY_SUFFIXES = {"overlay": "webm", "wallpaper": "mp4"}  # the other presets suit a GIF
+GALLERY_SIZE = (320, 240)
+GALLERY_SECONDS = 4  # a shorter loop keeps the same pace
+OWN_GALLERY_SECONDS = {"contour": 1.6, "lava": 7, "comet": 5.5}  # chosen by eye
 
 
-def table(columns: str, rows: list[tuple[str, ...]]) -> str:
-    return "\n".join(
-        [f"| {columns} |", "|---" * (columns.count("|") + 1) + "|", *(f"| {' | '.join(r)} |" for r in rows)]
+def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    def line(cells: Sequence[str]) -> str:
+        return f"| {' | '.join(cells)} |"
+
+    rule = "|" + "---|" * len(columns)
+    return "\n".join([line(columns), rule, *map(line, rows)])
+
+
+def page(parts: Iterable[str]) -> str:
+    return NOTICE + "\n\n".join(parts) + "\n"
+
+
+def code_list(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def default_of(setting: Setting) -> str:
+    if setting.default is REQUIRED:
+        return "required"
+    if setting.default is None:
+        return setting.automatic
+    return f"`{setting.shown_default}`"
+
+
+def setting_row(name: str, setting: Setting) -> tuple[str, str, str]:
+    meaning = setting.help
+    if setting.kind.choices:
+        meaning += f" One of {code_list(setting.kind.choices)}."
+    return f"`{name}`", default_of(setting), meaning
+
+
+def flag_sections() -> Iterator[str]:
+    for group in GROUPS:
+        rows = []
+        for key, setting in settings_of(Scene).items():
+            if setting.group == group:
+                usage = f"{flag_name(key)} {setting.kind.metavar}".strip()
+                rows.append(setting_row(usage, setting))
+        yield f"## {group}"
+        yield table(("Flag", "Default", "Meaning"), rows)
+
+
+def catalog_section(title: str, note: str, entries: Mapping[str, Any]) -> Iterator[str]:
+    yield f"## {title}"
+    yield note
+    yield table(("Name", "Meaning"), [(f"`{name}`", entry.description) for name, entry in entries.items()])
+
+
+def ball_sections() -> Iterator[str]:
+    shared = code_list(settings_of(BallDefaults))
+    color = settings_of(Ball)["color"].help.lower()
+    yield "## Keys of a `[[ball]]`"
+    yield (
+        f"A ball takes {shared}, which default to the scene's; `color`: {color} "
+        "Its `path` has a `kind`, and that kind's keys:"
     )
-
-
-def describe(declared: Setting) -> tuple[str, str]:
-    choices = f" One of {', '.join(f'`{name}`' for name in declared.kind.choices)}." if declared.kind.choices else ""
-    fixed = declared.default not in (None, REQUIRED)
-    default = (
-        f"`{declared.shown_default}`" if fixed else "required" if declared.default is REQUIRED else declared.automatic
-    )
-    return default, declared.help + choices
+    for name, kind in PATH_KINDS.items():
+        rows = [setting_row(key, setting) for key, setting in settings_of(kind).items()]
+        yield f'### `kind = "{name}"`'
+        yield str(kind.__doc__).replace("*", "\\*")
+        yield table(("Key", "Default", "Meaning"), rows)
 
 
 def settings_page() -> str:
-    parts = [
-        f"{NOTICE}# Settings",
+    introduction = (
         "Each is a flag, a top-level key of a [scene file](scenes.md) (`--max-size` is `max_size`), and a keyword of "
         "`load_scene`. `metaballs render --help` also lists the run options, which are flags only. "
-        "Each switch has its opposite, such as `--no-loop`.",
+        "Each switch has its opposite, such as `--no-loop`."
+    )
+    parts = [
+        "# Settings",
+        introduction,
+        *flag_sections(),
+        *catalog_section("Motions", "Generated balls:", MOTIONS),
+        *catalog_section("Styles", "The picture is:", STYLES),
+        *catalog_section("Brushes", "With d the distance from the centre, over the radius:", BRUSHES),
+        *ball_sections(),
+        "## Limits",
+        "Anything beyond these is refused at once.",
+        table(("What", "At most"), LIMITS.items()),
     ]
-    for group in GROUPS:
-        chosen = {key: declared for key, declared in settings_of(Scene).items() if declared.group == group}
-        rows = [
-            (f"`{f'{flag_name(key)} {each.kind.metavar}'.strip()}`", *describe(each)) for key, each in chosen.items()
-        ]
-        parts += [f"## {group}", table("Flag | Default | Meaning", rows)]
-    for title, names, note in (
-        ("Motions", MOTIONS, "Generated balls:"),
-        ("Styles", STYLES, "The picture is:"),
-        ("Brushes", BRUSHES, "With d the distance from the centre, over the radius:"),
-    ):
-        parts += [
-            f"## {title}",
-            note,
-            table("Name | Meaning", [(f"`{name}`", each.description) for name, each in names.items()]),
-        ]
-    shared = ", ".join(f"`{key}`" for key in settings_of(BallDefaults))
-    own = f"A ball takes {shared}, which default to the scene's; `color`: {settings_of(Ball)['color'].help.lower()}"
-    parts += ["## Keys of a `[[ball]]`", f"{own} Its `path` has a `kind`, and that kind's keys:"]
-    for name, kind in PATH_KINDS.items():
-        rows = [(f"`{key}`", *describe(declared)) for key, declared in settings_of(kind).items()]
-        parts += [
-            f'### `kind = "{name}"`',
-            str(kind.__doc__).replace("*", "\\*"),
-            table("Key | Default | Meaning", rows),
-        ]
-    parts += ["## Limits", "Anything beyond these is refused at once.", table("What | At most", list(LIMITS.items()))]
-    return "\n\n".join(parts) + "\n"
+    return page(parts)
 
 
 def gallery_page() -> str:
-    parts = [
-        f"{NOTICE}# Gallery",
-        "Each picture is a small copy, and links to its preset. Any flag overrides a preset.",
-    ]
+    parts = ["# Gallery", "Each picture is a small copy, and links to its preset. Any flag overrides a preset."]
     for name, description in presets().items():
-        suffix = "webm" if name == "overlay" else "mp4" if name == "wallpaper" else "gif"
         picture = f"[![{name}](images/{name}.webp)](../metaballs_cli/scene/presets/{name}.toml)"
-        parts += [f"## {name}", description, picture, f"    metaballs render --preset {name} {name}.{suffix}"]
-    return "\n\n".join([*parts, "## Palettes", "![Every palette](images/palettes.png)"]) + "\n"
+        command = f"    metaballs render --preset {name} {name}.{GALLERY_SUFFIXES.get(name, 'gif')}"
+        parts += [f"## {name}", description, picture, command]
+    parts += ["## Palettes", "![Every palette](images/palettes.png)"]
+    return page(parts)
+
+
+def draw_preset(name: str) -> None:
+    full = load_scene(preset=name)
+    seconds = OWN_GALLERY_SECONDS.get(name, min(full.seconds, GALLERY_SECONDS))
+    small = load_scene(preset=name, size=shrunk(full, GALLERY_SIZE).size, duration=seconds, fps=20, max_size="330KB")
+    render(small, IMAGES / f"{name}.webp", metadata=False)
+
+
+def draw_example(file: Path) -> None:
+    scene = load_scene(file)
+    suffix = "webp" if scene.frames > 1 else "png"
+    render(scene, IMAGES / f"{file.stem}.{suffix}", metadata=False)
 
 
 def pictures() -> None:
     for name in presets():
-        full = load_scene(preset=name)
-        size = shrunk(full, (320, 240)).size
-        seconds = {"contour": 1.6, "lava": 7, "comet": 5.5}.get(name, min(full.seconds, 4))  # a shorter loop, same pace
-        small = load_scene(preset=name, size=size, duration=seconds, fps=20, max_size="330KB")
-        render(small, IMAGES / f"{name}.webp", metadata=False)
-    for example in sorted((DOCS.parent / "examples").glob("*.toml")):
-        scene = load_scene(example)
-        render(scene, IMAGES / f"{example.stem}.{'webp' if scene.frames > 1 else 'png'}", metadata=False)
-    render(load_scene(max_size="450KB", fps=25, duration=6, size="480x270"), IMAGES / "default.webp", metadata=False)
-    palettes = [f"palette={'/'.join(PALETTES)}"]
-    write_sheet(
-        lambda **change: load_scene(size="160x90", **change), str(IMAGES / "palettes.png"), None, palettes, None
-    )
+        draw_preset(name)
+    for file in sorted((DOCS.parent / "examples").glob("*.toml")):
+        draw_example(file)
+    default = load_scene(max_size="450KB", fps=25, duration=6, size="480x270")
+    render(default, IMAGES / "default.webp", metadata=False)
+    every_palette = f"palette={'/'.join(PALETTES)}"
+    write_sheet(partial(load_scene, size="160x90"), str(IMAGES / "palettes.png"), vary=[every_palette])
 
 
 if __name__ == "__main__":

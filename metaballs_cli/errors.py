@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 LEAST_LIKENESS = 0.75  # two letters swapped in a word of four
+LONGEST_QUOTE = 60  # characters
+ELLIPSIS = "..."
 
 
 class MetaballsError(Exception):
@@ -17,11 +19,12 @@ class NoEffect(InputError):
     """A setting that the other settings make pointless."""
 
     def __init__(self, key: str, message: str) -> None:
-        super().__init__(key, message)
+        super().__init__(key, message)  # both, so that it can be pickled
         self.key = key
+        self.message = message
 
     def __str__(self) -> str:
-        return str(self.args[1])
+        return self.message
 
 
 class RenderError(MetaballsError):
@@ -55,4 +58,6 @@ def counted(count: int, noun: str) -> str:
 def shown(value: object) -> str:
     """A user's value, short enough to quote."""
     text = repr(value)
-    return text if len(text) <= 60 else f"{text[:57]}..."
+    if len(text) <= LONGEST_QUOTE:
+        return text
+    return text[: LONGEST_QUOTE - len(ELLIPSIS)] + ELLIPSIS

@@ -7,16 +7,24 @@ from contextlib import contextmanager
 
 # SIGBREAK is Windows' Ctrl-Break. Each system has only some of these.
 STOP_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
-STOP_SIGNALS = [getattr(signal, name) for name in STOP_NAMES if hasattr(signal, name)]
+STOP_SIGNALS = [signal.Signals[name] for name in STOP_NAMES if name in signal.Signals.__members__]
 
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
     """Hold back Ctrl-C and SIGTERM until a short step that must not be cut in two is over."""
+    if threading.current_thread() is not threading.main_thread():  # signals interrupt no other thread
+        yield
+        return
     caught: list[int] = []
-    in_main = threading.current_thread() is threading.main_thread()
-    handled = [number for number in STOP_SIGNALS if in_main and callable(signal.getsignal(number))]
-    handlers = {number: signal.signal(number, lambda number, _: caught.append(number)) for number in handled}
+
+    def hold_back(number: int, _frame: object) -> None:
+        caught.append(number)
+
+    handlers = {}
+    for number in STOP_SIGNALS:
+        if callable(signal.getsignal(number)):  # neither ignored nor left to the system
+            handlers[number] = signal.signal(number, hold_back)
     try:
         yield
     finally:

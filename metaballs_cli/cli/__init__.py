@@ -5,11 +5,13 @@ import os
 
 from metaballs_cli.cli.stopping import exiting_on_signals
 
+OBJECTS_BETWEEN_COLLECTIONS = 200_000  # start-up makes many objects and no garbage
+
 
 def main() -> None:
     with exiting_on_signals():
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the cores that we need
-        gc.set_threshold(200_000)  # start-up makes many objects and no garbage
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         from metaballs_cli.cli.commands import run
 
         try:

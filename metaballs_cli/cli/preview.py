@@ -1,97 +1,163 @@
 """Playing a scene in the terminal."""
 
 import contextlib
+import math
 import os
 import sys
 import time
-from typing import TextIO
+from collections.abc import Iterator
+from typing import NamedTuple, TextIO
 
 import blessed
 import click
 
+from metaballs_cli.arrays import Size
 from metaballs_cli.cli.blocks import Blocks
-from metaballs_cli.cli.options import Recipe
+from metaballs_cli.cli.recipe import Recipe
 from metaballs_cli.cli.tuning import Tuning
 from metaballs_cli.errors import InputError
-from metaballs_cli.pipeline.renderer import on_checks
+from metaballs_cli.pipeline.renderer import Renderer, on_checks
 
-REFRESH = 1 / 30
+REFRESH = 1 / 30  # seconds
 KEYBOARD = "CONIN$" if sys.platform == "win32" else "/dev/tty"
-NUDGES = {
-    "KEY_UP": ("threshold", 1),
-    "KEY_DOWN": ("threshold", -1),
-    "t": ("threshold", 1),
-    "T": ("threshold", -1),
-    "d": ("decay", 1),
-    "D": ("decay", -1),
-    "s": ("seed", 1),
-    "S": ("seed", -1),
-}
 STEPS = {"KEY_RIGHT": 1, "KEY_LEFT": -1, ".": 1, ",": -1}
+QUIT_KEYS = ("q", "Q", "KEY_ESCAPE")
+PIXELS_A_ROW = 2
+STATUS_ROWS = 1
+INDEXED_COLORS = 256
+CANCEL = "\x18"  # ends an escape sequence that a signal cut short
+
+
+class Nudge(NamedTuple):
+    setting: str
+    direction: int
+
+
+NUDGES = {
+    "KEY_UP": Nudge("threshold", 1),
+    "KEY_DOWN": Nudge("threshold", -1),
+    "t": Nudge("threshold", 1),
+    "T": Nudge("threshold", -1),
+    "d": Nudge("decay", 1),
+    "D": Nudge("decay", -1),
+    "s": Nudge("seed", 1),
+    "S": Nudge("seed", -1),
+}
+
+
+class Window(NamedTuple):
+    """The terminal's size. The picture has all of it but the status line."""
+
+    columns: int
+    rows: int
+
+    @property
+    def room(self) -> Size:
+        """In pixels."""
+        return max(self.columns, 1), PIXELS_A_ROW * max(self.rows - STATUS_ROWS, 1)
+
+    def centred(self, size: Size, *, true_color: bool) -> Blocks:
+        width, height = size
+        spare_rows = max(0, self.rows - STATUS_ROWS - math.ceil(height / PIXELS_A_ROW))
+        spare_columns = max(0, self.columns - width)
+        return Blocks(top=spare_rows // 2, left=spare_columns // 2, true_color=true_color)
 
 
 class Player:
-    def __init__(self, terminal: blessed.Terminal, tuning: Tuning) -> None:
-        self._terminal, self._tuning = terminal, tuning
-        self._position, self._paused = 0.0, False  # in frames
-        self._window, self._layout, self._status = (0, 0), tuple[int, ...](), ""
-        self._blocks = Blocks((0, 0), True)
-        self._drawn: object = None
+    """Draws the picture and the status line, and obeys the keys."""
+
+    def __init__(self, terminal: blessed.Terminal, screen: TextIO, tuning: Tuning) -> None:
+        self._terminal = terminal
+        self._screen = screen
+        self._tuning = tuning
+        self._position = 0.0  # in frames
+        self._paused = False
+        # What is on the screen, so that only changes are sent.
+        self._window = Window(0, 0)
+        self._size: Size | None = None
+        self._blocks = Blocks(top=0, left=0, true_color=True)
+        self._drawn: tuple[Renderer, int] | None = None
+        self._status = ""
 
     def _frame_number(self) -> int:
         return int(self._position) % self._tuning.scene.frames
 
-    def _picture(self) -> bytes:
-        terminal, tuning, output = self._terminal, self._tuning, b""
-        columns, rows = window = terminal.width, terminal.height
+    def _clear_if_resized(self) -> bytes:
+        """Start afresh when the window or the picture has another size."""
+        terminal = self._terminal
+        window = Window(terminal.width, terminal.height)
         if window != self._window:
-            self._window = window
-            tuning.fit((max(columns, 1), 2 * max(rows - 1, 1)))
-        width, height = tuning.renderer.scene.size
-        if (layout := (*window, width, height)) != self._layout:
-            corner = (max(0, rows - 1 - (height + 1) // 2) // 2, max(0, columns - width) // 2)
-            self._layout, self._blocks = layout, Blocks(corner, terminal.number_of_colors > 256)
-            self._status, output = "", (terminal.normal + terminal.clear).encode()
-        if (wanted := (tuning.renderer, self._frame_number())) != self._drawn:
-            self._drawn = wanted
-            output += self._blocks.update(on_checks(tuning.renderer.glimpse(wanted[1])))
-        return output
+            self._tuning.fit(window.room)
+        size = self._tuning.renderer.scene.size
+        if window == self._window and size == self._size:
+            return b""
+        self._window = window
+        self._size = size
+        self._blocks = window.centred(size, true_color=terminal.number_of_colors > INDEXED_COLORS)
+        self._status = ""
+        return (terminal.normal + terminal.clear).encode()
+
+    def _picture(self) -> bytes:
+        renderer = self._tuning.renderer
+        number = self._frame_number()
+        if (renderer, number) == self._drawn:
+            return b""
+        self._drawn = (renderer, number)
+        return self._blocks.update(on_checks(renderer.glimpse(number)))
+
+    def _status_text(self) -> str:
+        tuning = self._tuning
+        if tuning.problem:
+            return f"Error: {tuning.problem}"
+        state = "paused" if self._paused else "frame"
+        return f"{tuning.status()}  {state} {self._frame_number()}/{tuning.scene.frames} [space]  quit [q]"
 
     def _status_line(self) -> bytes:
-        terminal, tuning = self._terminal, self._tuning
-        place = f"{'paused' if self._paused else 'frame'} {self._frame_number()}/{tuning.scene.frames} [space]"
-        text = f"Error: {tuning.problem}" if tuning.problem else f"{tuning.status()}  {place}  quit [q]"
-        text = "".join(letter if letter.isprintable() else " " for letter in text)
+        terminal = self._terminal
+        text = "".join(letter if letter.isprintable() else " " for letter in self._status_text())
         if text == self._status:
             return b""
-        self._status, shown = text, terminal.truncate(text, max(0, self._window[0] - 1))
-        line = terminal.move_yx(self._window[1] - 1, 0) + (terminal.red(shown) if tuning.problem else shown)
-        return (line + terminal.clear_eol).encode()
+        self._status = text
+        shown = terminal.truncate(text, max(0, self._window.columns - 1))  # filling the last column could scroll
+        if self._tuning.problem:
+            shown = terminal.red(shown)
+        return (terminal.move_yx(self._window.rows - STATUS_ROWS, 0) + shown + terminal.clear_eol).encode()
+
+    def _draw(self) -> None:
+        output = self._clear_if_resized() + self._picture() + self._status_line()
+        self._screen.flush()  # any text that blessed wrote goes first
+        self._screen.buffer.write(output)
+        self._screen.flush()
+
+    def _keys_until(self, due: float) -> Iterator[str]:
+        while pressed := self._terminal.inkey(timeout=max(0, due - time.monotonic())):
+            yield str(pressed.name if pressed.is_sequence else pressed)
 
     def _obey(self, key: str) -> None:
         if key in NUDGES:
-            self._tuning.nudge(*NUDGES[key])
+            nudge = NUDGES[key]
+            self._tuning.nudge(nudge.setting, nudge.direction)
         elif key in STEPS:
-            self._paused, self._position = True, (self._frame_number() + STEPS[key]) % self._tuning.scene.frames
+            self._paused = True
+            self._position = (self._frame_number() + STEPS[key]) % self._tuning.scene.frames
         elif key == " ":
             self._paused = not self._paused
 
     def run(self) -> None:
         """The clock picks each frame, so a slow terminal drops frames and keeps the pace."""
-        stream, due = self._terminal.stream, time.monotonic()
-        last = due
+        last = time.monotonic()
+        due = last
         while True:
             self._tuning.reload_if_saved()
-            stream.flush()
-            stream.buffer.write(self._picture() + self._status_line())  # type: ignore[attr-defined]
-            stream.flush()
+            self._draw()
             due = max(due + REFRESH, time.monotonic())
-            while pressed := self._terminal.inkey(timeout=max(0, due - time.monotonic())):
-                if (key := pressed.name if pressed.is_sequence else str(pressed)) in ("q", "Q", "KEY_ESCAPE"):
+            for key in self._keys_until(due):
+                if key in QUIT_KEYS:
                     return
-                self._obey(key or "")
+                self._obey(key)
             now = time.monotonic()
-            self._position += 0 if self._paused else (now - last) * float(self._tuning.scene.fps)
+            if not self._paused:
+                self._position += (now - last) * float(self._tuning.scene.fps)
             last = now
 
 
@@ -104,12 +170,17 @@ def _is_screen(stream: TextIO) -> bool:
     return True
 
 
+def _find_screen() -> TextIO:
+    """With stdout redirected the picture goes to stderr, so that $(metaballs preview) captures the command."""
+    for stream in (sys.stdout, sys.stderr):
+        if _is_screen(stream):
+            return stream
+    raise InputError("preview needs a terminal; `metaballs sheet` draws a picture to a file")
+
+
 def play(recipe: Recipe) -> None:
     tuning = Tuning(recipe)
-    # With stdout redirected the picture goes to stderr, so that $(metaballs preview) captures the command.
-    screen = next((stream for stream in (sys.stdout, sys.stderr) if _is_screen(stream)), None)
-    if not screen:
-        raise InputError("preview needs a terminal; `metaballs sheet` draws a picture to a file")
+    screen = _find_screen()
     if not sys.stdin.isatty():  # the scene was piped in, and the keys are still on the terminal
         with contextlib.suppress(OSError):
             os.dup2(os.open(KEYBOARD, os.O_RDWR), 0)
@@ -119,8 +190,8 @@ def play(recipe: Recipe) -> None:
     try:
         with terminal.fullscreen(), terminal.cbreak(), terminal.hidden_cursor():
             try:
-                Player(terminal, tuning).run()
+                Player(terminal, screen, tuning).run()
             finally:
-                screen.write("\x18" + terminal.normal)  # CAN ends any sequence that a signal cut short
+                screen.write(CANCEL + terminal.normal)
     finally:
         click.echo(tuning.command())

@@ -25,8 +25,9 @@ class Bar:
     def stepped(self, steps_left: int, frames: int) -> None:
         bar = self._bar
         if self._drawing:
-            bar.set_description(f"warming up, {steps_left} to go" if steps_left > LONG_WAIT else "", refresh=False)
-            bar.update(0)
+            description = f"warming up, {steps_left} to go" if steps_left > LONG_WAIT else ""
+            bar.set_description(description, refresh=False)
+            bar.update(0)  # redraws it, if that is due
             return
         bar.set_description("warming up", refresh=False)
         if self._finished:
@@ -47,12 +48,13 @@ class Bar:
 @contextmanager
 def progress_bar(quiet: bool) -> Iterator["Progress | None"]:
     """A bar on a terminal only. tqdm is imported late, as that takes a tenth as long as a small render."""
-    if quiet or not (sys.stderr and sys.stderr.isatty()):
+    on_terminal = sys.stderr is not None and sys.stderr.isatty()
+    if quiet or not on_terminal:
         yield None
         return
     from tqdm import tqdm
 
-    tqdm.monitor_interval = 0
+    tqdm.monitor_interval = 0  # no thread of its own
     tqdm.set_lock(threading.RLock())  # its default lock would import multiprocessing
     # miniters=0 redraws by the clock alone, as steps and frames come at very different rates.
     with tqdm(unit="frame", leave=False, disable=None, miniters=0) as bar:

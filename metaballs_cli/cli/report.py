@@ -1,6 +1,5 @@
 """What a render says when it is done."""
 
-import json
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -12,15 +11,23 @@ from metaballs_cli.scene.values import plain
 if TYPE_CHECKING:
     from metaballs_cli.api import Result
 
+KILOBYTE = 10**3
+MEGABYTE = 10**6
+FPS_DECIMALS = 6
+SECONDS_DECIMALS = 3
+
 
 def say(message: str) -> None:
+    """Print to stderr, even a file name that is not valid Unicode."""
     click.echo(message.encode(errors="replace").decode(), err=True)
 
 
 def byte_count(count: int) -> str:
-    return (
-        f"{count:,} bytes" if count < 10**3 else f"{count / 1e3:.1f} KB" if count < 10**6 else f"{count / 1e6:.2f} MB"
-    )
+    if count < KILOBYTE:
+        return f"{count:,} bytes"
+    if count < MEGABYTE:
+        return f"{count / KILOBYTE:.1f} KB"
+    return f"{count / MEGABYTE:.2f} MB"
 
 
 def closing_line(result: "Result") -> str:
@@ -32,5 +39,9 @@ def closing_line(result: "Result") -> str:
 
 
 def as_json(result: "Result") -> str:
+    import json
+
     facts = {key: value for key, value in asdict(result).items() if value is not None}
-    return json.dumps(facts | {"fps": plain(round(result.fps, 6)), "seconds": round(result.seconds, 3)})
+    facts["fps"] = plain(round(result.fps, FPS_DECIMALS))
+    facts["seconds"] = round(result.seconds, SECONDS_DECIMALS)
+    return json.dumps(facts)

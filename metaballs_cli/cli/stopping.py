@@ -5,9 +5,11 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from metaballs_cli.signals import STOP_SIGNALS
+
+SIGNALLED = 128  # shells report a signal as this status plus its number
+RESEND_DELAY = 0.01  # seconds, for the destructor to finish
 
 
 @contextmanager
@@ -15,15 +17,15 @@ def exiting_on_signals() -> Iterator[None]:
     """The first signal unwinds the stack, so that temporary files and ffmpeg go. Later ones cannot cut that short."""
     received: list[int] = []
 
-    def stop(number: int, _: object) -> None:
+    def stop(number: int, _frame: object) -> None:
         if not received:
             received.append(number)
-            sys.exit(128 + number)
+            sys.exit(SIGNALLED + number)
 
-    def when_swallowed(details: Any) -> None:
+    def when_swallowed(details: "sys.UnraisableHookArgs") -> None:
         """Python drops an exception that is raised in a destructor or a callback, so the signal is sent again."""
         if received and details.exc_type is SystemExit:
-            threading.Timer(0.01, signal.raise_signal, [received.pop()]).start()
+            threading.Timer(RESEND_DELAY, signal.raise_signal, [received.pop()]).start()
         else:
             sys.__unraisablehook__(details)
 
@@ -37,4 +39,4 @@ def exiting_on_signals() -> Iterator[None]:
         for number in handled:
             signal.signal(number, signal.SIG_IGN)
         if received:  # an interrupted import may have turned the exit into an error of its own
-            sys.exit(128 + received[0])
+            sys.exit(SIGNALLED + received[0])

@@ -9,10 +9,18 @@ from PIL import Image, ImageFont
 
 from metaballs_cli.export.outlet import writing
 
-PAPER, INK, FAINT = (30, 30, 34), (228, 228, 232), (72, 72, 80)
+PAPER = (30, 30, 34)
+INK = (228, 228, 232)
+FAINT = (72, 72, 80)
+QUICK_COMPRESSION = 2  # these pictures are for a look, not for keeping
 FONT = ImageFont.load_default(14)
 
 
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
 def save(image: Image.Image, output: str, inputs: Iterable[Path]) -> None:
+    png = imageio.imwrite("<bytes>", np.asarray(image), extension=".png", compress_level=QUICK_COMPRESSION)
     with writing(output, inputs) as outlet:
-        outlet.write([imageio.imwrite("<bytes>", np.asarray(image), extension=".png", compress_level=2)])
+        outlet.write([png])

@@ -1,114 +1,130 @@
 """Labelled contact sheets: across time, across seeds, or across any setting."""
 
 import math
-import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from metaballs_cli.arrays import Array
 from metaballs_cli.delivery.ranges import span_of, still_of
-from metaballs_cli.errors import InputError, NoEffect, suggest
+from metaballs_cli.errors import InputError, NoEffect
 from metaballs_cli.pipeline.renderer import Renderer, on_checks, shrunk
-from metaballs_cli.scene.declare import settings_of, tidy_keys
 from metaballs_cli.scene.model import Scene
-from metaballs_cli.tools.canvas import FONT, INK, PAPER, save
+from metaballs_cli.tools.axes import Axis, combinations, read_axes
+from metaballs_cli.tools.canvas import FONT, INK, PAPER, one_line, save
 
-Axis = tuple[str, list[str]]  # a setting and its values
 Load = Callable[..., Scene]
 
-THUMBNAIL = (288, 216)
-ACROSS_TIME, MOST_THUMBNAILS = 24, 400
-GAP, LABEL_HEIGHT = 8, 22
+THUMBNAIL_WIDTH = 288
+THUMBNAIL_HEIGHT = 216
+FRAMES_ACROSS_TIME = 24
+MOST_IN_ONE_ROW = 4  # more than this are laid out as a grid
+GAP = 8
+LABEL_HEIGHT = 22
+LABEL_TOP = 3
 
 
-def _seed_axis(text: str) -> Axis:
-    seeds: list[str] = []
-    for item in (item.strip() for item in text.split(",")):
-        if run := re.fullmatch(r"(\d{1,15})\s*(?:-|\.\.)\s*(\d{1,15})", item):
-            if not 0 <= int(run[2]) - int(run[1]) < MOST_THUMBNAILS:
-                raise InputError(f"--seeds: {item} must count up, by at most {MOST_THUMBNAILS} seeds")
-            seeds += map(str, range(int(run[1]), int(run[2]) + 1))
-        else:
-            seeds.append(item)
-    return "seed", seeds
+class Thumbnail(NamedTuple):
+    label: str
+    image: Image.Image
 
 
-def _varied_axis(text: str) -> Axis:
-    name, equals, values = text.partition("=")
-    if not equals or not values:
-        raise InputError(f"--vary: expected KEY=a/b/c, such as threshold=60/90/120, not {text!r}")
-    (key,), known = tidy_keys({name.lstrip("-"): None}), ["preset", *settings_of(Scene)]
-    if key not in known:
-        raise InputError(f"--vary: unknown setting {name!r}. {suggest(key, known)}")
-    if "/" not in values:
-        raise InputError(f"--vary: separate the values with /, as in {key}=a/b/c")
-    return key, values.split("/")
+def _load_leniently(load: Load, change: Mapping[str, str | None], refusals: list[NoEffect]) -> Scene:
+    """Load without the settings that have no effect, and add each of those to `refusals`."""
+    try:
+        return load(**change)
+    except NoEffect as error:
+        is_left_out = error.key in change and change[error.key] is None
+        if is_left_out:  # so it is not a flag's doing
+            raise
+        refusals.append(error)
+        return _load_leniently(load, {**change, error.key: None}, refusals)
 
 
 def _scenes(load: Load, changes: list[dict[str, str]]) -> list[Scene]:
     """A scene for each thumbnail. A flag is only refused if it has no effect on any of them."""
     refusals: list[NoEffect] = []
-
-    def lenient(change: Mapping[str, str | None]) -> Scene:
-        try:
-            return load(**change)
-        except NoEffect as error:
-            if error.key in change and change[error.key] is None:
-                raise
-            refusals.append(error)
-            return lenient({**change, error.key: None})
-
-    scenes = list(map(lenient, changes))
+    scenes = [_load_leniently(load, change, refusals) for change in changes]
+    times_refused = Counter(error.key for error in refusals)
     for error in refusals:
-        if sum(other.key == error.key for other in refusals) == len(changes):
+        if times_refused[error.key] == len(changes):
             raise error
     return scenes
 
 
-def _across_time(scene: Scene, span: range) -> Iterator[tuple[str, Array]]:
-    renderer, count = Renderer(shrunk(scene, THUMBNAIL)), min(ACROSS_TIME, len(span))
-    for number in (span[index * len(span) // count] for index in range(count)):
-        yield f"frame {number}, {float(number / scene.fps):.2f} s", on_checks(renderer.glimpse(number))
+def _small_renderer(scene: Scene) -> Renderer:
+    return Renderer(shrunk(scene, (THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT)))
 
 
-def _arranged(thumbnails: list[tuple[str, Array]], columns: int | None) -> Image.Image:
-    height, width = (max(pixels.shape[axis] for _, pixels in thumbnails) for axis in (0, 1))
-    width = max(width, min(THUMBNAIL[0], max(math.ceil(FONT.getlength(label)) for label, _ in thumbnails)))
-    count = len(thumbnails)
-    near_square = math.ceil(math.sqrt(count))
-    columns = columns or (count if count <= 4 else min(range(near_square, near_square + 2), key=lambda n: -count % n))
-    step_x, step_y = width + GAP, height + LABEL_HEIGHT + GAP
-    sheet = Image.new("RGB", (columns * step_x + GAP, -(-count // columns) * step_y + GAP), PAPER)
-    for index, (label, pixels) in enumerate(thumbnails):
-        x, y = GAP + index % columns * step_x, GAP + index // columns * step_y
-        caption = Image.new("RGB", (width, LABEL_HEIGHT), PAPER)  # its own image, which cuts a long label off
-        ImageDraw.Draw(caption).text((0, 3), label, INK, FONT)
-        sheet.paste(Image.fromarray(pixels), (x, y))
-        sheet.paste(caption, (x, y + height))
+def _picture(renderer: Renderer, number: int) -> Image.Image:
+    return Image.fromarray(on_checks(renderer.glimpse(number)))
+
+
+def _across_time(scene: Scene, span: range) -> Iterator[Thumbnail]:
+    renderer = _small_renderer(scene)
+    count = min(FRAMES_ACROSS_TIME, len(span))
+    for index in range(count):
+        number = span[index * len(span) // count]
+        yield Thumbnail(f"frame {number}, {float(number / scene.fps):.2f} s", _picture(renderer, number))
+
+
+def _across_settings(scenes: list[Scene], changes: list[dict[str, str]], span: str | None) -> Iterator[Thumbnail]:
+    for scene, change in zip(scenes, changes, strict=True):
+        label = "  ".join(f"{key} {one_line(value)}" for key, value in change.items())
+        yield Thumbnail(label, _picture(_small_renderer(scene), still_of(scene, span)))
+
+
+def _columns_for(count: int, axes: list[Axis]) -> int:
+    """The second axis, or else a grid near a square that leaves few gaps in its last row."""
+    if len(axes) > 1:
+        return len(axes[1].values)
+    if count <= MOST_IN_ONE_ROW:
+        return count
+    square = math.ceil(math.sqrt(count))
+    return min(square, square + 1, key=lambda columns: -count % columns)
+
+
+def _caption(label: str, width: int) -> Image.Image:
+    """An image of its own, which cuts a long label off."""
+    caption = Image.new("RGB", (width, LABEL_HEIGHT), PAPER)
+    ImageDraw.Draw(caption).text((0, LABEL_TOP), label, fill=INK, font=FONT)
+    return caption
+
+
+def _arranged(thumbnails: list[Thumbnail], columns: int) -> Image.Image:
+    widest_image = max(each.image.width for each in thumbnails)
+    widest_label = max(math.ceil(FONT.getlength(each.label)) for each in thumbnails)
+    width = max(widest_image, min(widest_label, THUMBNAIL_WIDTH))
+    height = max(each.image.height for each in thumbnails)
+    step_x = width + GAP
+    step_y = height + LABEL_HEIGHT + GAP
+    rows = math.ceil(len(thumbnails) / columns)
+    sheet = Image.new("RGB", (GAP + columns * step_x, GAP + rows * step_y), PAPER)
+    for index, thumbnail in enumerate(thumbnails):
+        row, column = divmod(index, columns)
+        x = GAP + column * step_x
+        y = GAP + row * step_y
+        sheet.paste(thumbnail.image, (x, y))
+        sheet.paste(_caption(thumbnail.label, width), (x, y + height))
     return sheet
 
 
-def write_sheet(load: Load, output: str, seeds: str | None, vary: Sequence[str], span: str | None) -> int:
+def write_sheet(
+    load: Load, output: str, *, seeds: str | None = None, vary: Sequence[str] = (), span: str | None = None
+) -> int:
     """Returns the number of thumbnails. `load` gives the scene, with any settings changed."""
     if Path(output).suffix.lower() != ".png":
         raise InputError(f"{output}: a sheet is a PNG; give a name that ends in .png")
-    axes = [*map(_varied_axis, vary), *([] if seeds is None else [_seed_axis(seeds)])]
-    keys = [key for key, _ in axes]
-    if len(axes) > 2 or len(set(keys)) < len(keys):
-        raise InputError("--vary: a sheet varies one setting, or two different ones, counting --seeds")
-    if (count := math.prod(len(values) for _, values in axes)) > MOST_THUMBNAILS:
-        raise InputError(f"--vary: that makes {count:,} thumbnails, and the limit is {MOST_THUMBNAILS}")
-    changes = [dict(zip(keys, values, strict=True)) for values in product(*(values for _, values in axes))]
+    axes = read_axes(seeds, vary)
+    changes = combinations(axes)
     scenes = _scenes(load, changes)
     if axes:
-        labels = ["  ".join(f"{key} {' '.join(value.split())}" for key, value in change.items()) for change in changes]
-        frames = (Renderer(shrunk(scene, THUMBNAIL)).glimpse(still_of(scene, span)) for scene in scenes)
-        thumbnails = list(zip(labels, map(on_checks, frames), strict=True))
+        thumbnails = list(_across_settings(scenes, changes, span))
     else:
-        thumbnails = list(_across_time(scenes[0], span_of(scenes[0], span)))
-    columns = len(axes[1][1]) if len(axes) == 2 else None
-    save(_arranged(thumbnails, columns), output, {file for scene in scenes for file in scene.inputs})
+        (scene,) = scenes
+        thumbnails = list(_across_time(scene, span_of(scene, span)))
+    inputs = {file for scene in scenes for file in scene.inputs}
+    save(_arranged(thumbnails, _columns_for(len(thumbnails), axes)), output, inputs)
     return len(thumbnails)

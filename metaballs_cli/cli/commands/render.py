@@ -1,0 +1,80 @@
+"""The command that writes an animation or a still."""
+
+from typing import Any
+
+import click
+
+from metaballs_cli.cli.command import Command
+from metaballs_cli.cli.options import (
+    completing,
+    flag,
+    jobs_flag,
+    output_argument,
+    quiet_flag,
+    range_flag,
+    scene_flags,
+    shard_flag,
+)
+from metaballs_cli.cli.progress import progress_bar
+from metaballs_cli.cli.recipe import Recipe
+from metaballs_cli.cli.report import as_json, closing_line, say
+from metaballs_cli.errors import InputError
+from metaballs_cli.export.formats import FORMATS
+
+STDOUT_NAMES = ("-", "/dev/stdout")
+RUN_OPTIONS = (
+    "format",
+    "shard",
+    "jobs",
+    "realtime",
+    "no_clobber",
+    "clean",
+    "overwrite",
+)  # `api.render` takes them as they are
+
+
+@click.command(cls=Command, short_help="Render an animation or a still.")
+@scene_flags
+@flag(
+    "--format",
+    metavar="NAME",
+    shell_complete=completing(lambda: FORMATS),
+    help=f"In place of the suffix: {', '.join(FORMATS)}.",
+)
+@range_flag
+@shard_flag
+@jobs_flag
+@flag("--realtime", is_flag=True, help="Pace a raw stream at its frame rate.")
+@flag("--no-metadata", is_flag=True, help="Leave the scene out of the file.")
+@flag("--no-clobber", is_flag=True, help="Skip an output, or the frames of a sequence, that exist.")
+@flag("--clean", is_flag=True, help="Remove our own old frames beyond this sequence's end.")
+@flag("--overwrite", is_flag=True, help="Let a sequence or an atlas replace files that are not this scene's.")
+@flag("--json", "wants_json", is_flag=True, help="Print the result as one JSON object on stdout.")
+@quiet_flag
+@output_argument
+def render(output: str, span: str | None, no_metadata: bool, wants_json: bool, quiet: bool, **flags: Any) -> None:
+    """\b
+    Examples:
+      metaballs render --frames 300 out.gif
+      metaballs render --preset lava --size 1080p --duration 20 lava.mp4
+      metaballs render --text HELLO --motion gather --style gloss hello.webp
+      metaballs render --size 128 --duration 2 --fps 25 --background transparent emoji.gif
+      metaballs render --scene old.gif --size 4k frames/
+
+    The suffix of OUTPUT picks the format: .gif, .webp, .apng, .mp4, .webm, .mov, or .png or .svg for a still. A folder/
+    or name_%04d.png is a sequence, and - is stdout.
+    """
+    from metaballs_cli import api
+
+    if wants_json and output in STDOUT_NAMES:
+        raise InputError("--json: stdout is taken by the frames; give a file name as the output")
+    options = {key: flags.pop(key) for key in RUN_OPTIONS}
+    scene = Recipe(flags, quiet=quiet, says_notes=False).load()  # the notes come with the result
+    with progress_bar(quiet) as progress:
+        result = api.render(scene, output, range=span, metadata=not no_metadata, progress=progress, **options)
+    if not quiet:
+        for note in result.notes:
+            say(note)
+        say(closing_line(result))
+    if wants_json:
+        click.echo(as_json(result))
