@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 # SIGBREAK is Windows' Ctrl-Break. Each system has only some of these.
 STOP_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
-STOP_SIGNALS = [signal.Signals[name] for name in STOP_NAMES if name in signal.Signals.__members__]
+STOP_SIGNALS = [getattr(signal, name) for name in STOP_NAMES if hasattr(signal, name)]
 
 
 @contextmanager

@@ -20,9 +20,15 @@ ROOT = Path(__file__).parent.parent
 BENCH = ROOT / "benchmarks/scenes/bench.toml"
 SMALL = {"size": "96x54", "frames": 12, "speed": 8}
 SMALL_FLAGS = "--size 96x54 --frames 12 --speed 8"
+GIF_EXTENSION = b"!"
+GIF_IMAGE = b","
+GIF_END = b";"
+GIF_CONTROL = b"\xf9"
+GIF_HAS_PALETTE = 0x80
 
 
 def run(line, status=0, stdin=b"", **options):
+    """Run `metaballs` and check its exit status. The result's `said` is its stderr as text."""
     done = subprocess.run(["metaballs", *shlex.split(line)], input=stdin, capture_output=True, timeout=120, **options)
     done.said = done.stderr.decode()
     assert "Traceback" not in done.said
@@ -31,6 +37,7 @@ def run(line, status=0, stdin=b"", **options):
 
 
 def need(program):
+    """Where a program is. Without it the test is skipped or, in CI, fails."""
     found = shutil.which(program)
     if not found and not os.environ.get("CI"):
         pytest.skip(f"needs {program}")
@@ -61,7 +68,8 @@ def small(**settings):
 
 def written(name, **settings):
     """Render a small clip, and return its source frames."""
-    render(scene := small(**settings), name)
+    scene = small(**settings)
+    render(scene, name)
     return pixels(scene)
 
 
@@ -86,8 +94,9 @@ def ffmpeg(*arguments, stdin=b""):
 
 def video(name, like):
     """A video's frames, shaped like the frames `like`."""
-    decoder = ["-c:v", "libvpx-vp9"] if str(name).endswith(".webm") else []
-    layout = ["-sws_flags", "accurate_rnd+full_chroma_int", "-pix_fmt", "rgba" if like.shape[-1] == 4 else "rgb24"]
+    decoder = ["-c:v", "libvpx-vp9"] if str(name).endswith(".webm") else []  # the one that reads alpha
+    pixel_format = "rgba" if like.shape[-1] == 4 else "rgb24"
+    layout = ["-sws_flags", "accurate_rnd+full_chroma_int", "-pix_fmt", pixel_format]
     data = ffmpeg(*decoder, "-i", f"file:{name}", *layout, "-f", "rawvideo", "-").stdout
     return np.frombuffer(data, np.uint8).reshape(-1, *like.shape[1:])
 
@@ -101,40 +110,70 @@ def flat_areas(clip, reach=4):
     return flat
 
 
+def _gif_blocks(stream):
+    """The data of a run of blocks, each of which starts with its length. An empty one ends the run."""
+    data = b""
+    while length := stream.read(1)[0]:
+        data += stream.read(length)
+    return data
+
+
+def _skip_gif_palette(stream, flags):
+    colors = 2 << (flags & 0b111)
+    stream.read(3 * colors)
+
+
+def _read_gif_extension(stream, gif):
+    label = stream.read(1)
+    data = _gif_blocks(stream)
+    if label == GIF_CONTROL:
+        flags, delay, _clear_index = struct.unpack("<BHB", data)
+        gif.control = SimpleNamespace(delay=delay, disposal=(flags >> 2) & 0b111)
+    if data.startswith(b"NETSCAPE2.0"):
+        gif.repeats = int.from_bytes(data[-2:], "little")
+
+
+def _read_gif_image(stream, gif):
+    assert gif.control, "each image has its own control block"
+    x, y, width, height, flags = struct.unpack("<4HB", stream.read(9))
+    assert 0 < width <= gif.width - x
+    assert 0 < height <= gif.height - y
+    if flags & GIF_HAS_PALETTE:
+        _skip_gif_palette(stream, flags)
+        gif.local_palettes += 1
+    code_bits = stream.read(1)[0]
+    assert 2 <= code_bits <= 8
+    assert _gif_blocks(stream)
+    gif.delays.append(gif.control.delay)
+    gif.disposals.append(gif.control.disposal)
+    gif.boxes.append((x, y, width, height))
+    gif.control = None
+
+
 def strict_gif(name):
     """Walk every block, and fail on anything that is out of place."""
     stream = io.BytesIO(Path(name).read_bytes())
     signature, width, height, flags = struct.unpack("<6sHHB2x", stream.read(13))
-    assert signature == b"GIF89a" and flags & 0x80
-    stream.read(3 << (flags & 7) + 1)
-    gif, control = SimpleNamespace(repeats=None, delays=[], disposals=[], local_palettes=0, boxes=[]), None
-
-    def blocks():
-        return b"".join(iter(lambda: stream.read(stream.read(1)[0]), b""))
-
-    while (kind := stream.read(1)) != b";":
-        if kind == b"!":
-            label, data = stream.read(1), blocks()
-            control = struct.unpack("<BHB", data) if label == b"\xf9" else control
-            if data.startswith(b"NETSCAPE2.0"):
-                gif.repeats = struct.unpack("<H", data[-2:])[0]
-            continue
-        assert kind == b"," and control
-        x, y, w, h, local = struct.unpack("<4HB", stream.read(9))
-        assert 0 < w <= width - x and 0 < h <= height - y
-        stream.read(3 << (local & 7) + 1 if local & 0x80 else 0)
-        assert 2 <= stream.read(1)[0] <= 8 and blocks()
-        gif.delays.append(control[1])
-        gif.disposals.append(control[0] >> 2 & 7)
-        gif.boxes.append((x, y, w, h))
-        gif.local_palettes += local >> 7
-        control = None
+    assert signature == b"GIF89a"
+    assert flags & GIF_HAS_PALETTE
+    _skip_gif_palette(stream, flags)
+    gif = SimpleNamespace(
+        width=width, height=height, repeats=None, control=None, delays=[], disposals=[], boxes=[], local_palettes=0
+    )
+    while (kind := stream.read(1)) != GIF_END:
+        if kind == GIF_EXTENSION:
+            _read_gif_extension(stream, gif)
+        else:
+            assert kind == GIF_IMAGE
+            _read_gif_image(stream, gif)
     assert not stream.read()
     return gif
 
 
 def fake_ffmpeg(script):
     """An environment whose ffmpeg is this shell script."""
-    (file := Path("../fake-ffmpeg-" + Path.cwd().name).resolve()).write_text(f"#!/bin/sh\n{script}\n")
+    folder = Path.cwd()
+    file = folder.with_name(f"fake-ffmpeg-{folder.name}")  # outside the folder, which tests expect to be empty
+    file.write_text(f"#!/bin/sh\n{script}\n")
     file.chmod(0o755)
     return os.environ | {"IMAGEIO_FFMPEG_EXE": str(file)}

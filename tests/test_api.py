@@ -71,7 +71,8 @@ def test_a_range_in_any_form(span):
 
 @pytest.mark.parametrize("format", ["gif", "webp", "mp4"])
 def test_a_stream_as_the_output(format):
-    result = render(small(), stream := io.BytesIO(), format=format)
+    stream = io.BytesIO()
+    result = render(small(), stream, format=format)
     assert not os.listdir()
     render(small(), f"a.{format}")
     assert stream.getvalue() == Path(f"a.{format}").read_bytes()

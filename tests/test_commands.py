@@ -16,11 +16,13 @@ from helpers import ROOT, SMALL_FLAGS, decoded, need, pixels, run, small, still
 
 import metaballs_cli
 from metaballs_cli import InputError, frames, load_scene
+from metaballs_cli.tools.sheet import GAP, LABEL_HEIGHT
 
 
 def test_the_bare_command():
     done = run("render --frames 300 out.gif")
-    assert re.fullmatch(r"out.gif: 300 frames, 640x360, [\d.]+ MB, [\d.]+ s\n", done.said) and not done.stdout
+    assert re.fullmatch(r"out.gif: 300 frames, 640x360, [\d.]+ MB, [\d.]+ s\n", done.said)
+    assert not done.stdout
     assert decoded("out.gif").shape == (300, 360, 640, 3)
 
 
@@ -28,11 +30,9 @@ def test_json_is_one_object_on_stdout():
     done = run("render --scene - --json --quiet out.gif", stdin=b"size = 32\nframes = 4\nseed = 'x'\nfps = 12.5")
     facts = json.loads(done.stdout)
     expected = {"output": "out.gif", "frames": 4, "width": 32, "height": 32, "fps": 12.5, "seed": "x", "depth": 8}
-    assert (
-        facts.pop("seconds") > 0
-        and facts == expected | {"bytes": os.path.getsize("out.gif"), "notes": []}
-        and not done.said
-    )
+    assert facts.pop("seconds") > 0
+    assert facts == expected | {"bytes": os.path.getsize("out.gif"), "notes": []}
+    assert not done.said
 
 
 def test_a_repeated_list_flag_adds_to_the_list():
@@ -59,7 +59,11 @@ def test_help_leads_with_examples_and_needs_no_numpy():
         [sys.executable, "-X", "importtime", "-m", "metaballs_cli", "render", "--help"], capture_output=True, text=True
     )
     headings = re.findall(r"^ *([A-Z][a-z ]+):$", done.stdout, re.MULTILINE)
-    assert headings[:4] == ["Examples", "Starting point", "Clip", "Balls"] and "numpy" not in done.stderr
+    assert headings[:4] == ["Examples", "Starting point", "Clip", "Balls"]
+    assert "numpy" not in done.stderr
+
+
+def test_the_version():
     assert run("--version").stdout.decode() == f"metaballs {metaballs_cli.__version__}\n"
 
 
@@ -100,7 +104,8 @@ def test_help_leads_with_examples_and_needs_no_numpy():
 def test_bad_input_is_status_2_and_writes_nothing(line, message):
     Path("out.gif").write_text("good")
     assert message in run(line, 2).said
-    assert os.listdir() == ["out.gif"] and Path("out.gif").read_text() == "good"
+    assert os.listdir() == ["out.gif"]
+    assert Path("out.gif").read_text() == "good"
 
 
 @pytest.mark.parametrize(
@@ -112,11 +117,16 @@ def test_shell_completion(typed, offered):
     assert run("", env=os.environ | shell).stdout.decode() == f"plain,{offered}\n"
 
 
+def test_the_help_lists_every_command():
+    listing = run("--help").stdout.decode().partition("Commands:")[2]
+    names = [line.split()[0] for line in listing.strip().splitlines()]
+    assert names == ["brush", "digest", "join", "paths", "presets", "preview", "render", "scene", "schema", "sheet"]
+
+
 def test_the_digest_is_the_documented_hash_of_the_pixels():
     parts = b"".join(hashlib.sha256(frame.tobytes()).digest() for frame in pixels(small())[6:])
-    assert (
-        run(f"digest {SMALL_FLAGS} --shard 2/2").stdout.decode() == hashlib.sha256(b"96x54" + parts).hexdigest() + "\n"
-    )
+    expected = hashlib.sha256(b"96x54" + parts).hexdigest()
+    assert run(f"digest {SMALL_FLAGS} --shard 2/2").stdout.decode() == expected + "\n"
 
 
 @pytest.mark.parametrize(
@@ -130,9 +140,12 @@ def test_the_digest_is_the_documented_hash_of_the_pixels():
 def test_a_sheet_holds_labelled_frames(flags, columns, rows, second):
     run(f"sheet {SMALL_FLAGS} {flags} out.png")
     sheet = decoded("out.png")[0].astype(int)
-    step = (sheet.shape[1] - 8) // columns
-    assert sheet.shape[0] == 8 + rows * 84 and np.abs(sheet[8:62, 8 + step : 104 + step] - second()).mean() < 1
-    assert sheet[62:84, 8 + step : 104 + step].max() > 200
+    height, width, _ = sheet.shape
+    assert height == GAP + rows * (54 + LABEL_HEIGHT + GAP)
+    left = GAP + (width - GAP) // columns
+    cell = sheet[GAP:, left : left + 96]
+    assert np.abs(cell[:54] - second()).mean() < 1  # a thumbnail can differ by the buffer's rounding
+    assert cell[54 : 54 + LABEL_HEIGHT].max() > 200  # light letters on dark paper
 
 
 def test_a_brush_as_a_picture_and_as_tables():
@@ -140,9 +153,12 @@ def test_a_brush_as_a_picture_and_as_tables():
         run(f"brush cone out.{suffix}")
     table = np.loadtxt("out.csv", np.uint8, delimiter=",")
     expected = np.rint(255 * np.maximum(1 - np.hypot(*(np.indices((64, 64)) - 31.5)) / 32, 0))
-    assert np.array_equal(table, expected) and Path("out.bin").read_bytes() == table.tobytes()
+    assert np.array_equal(table, expected)
+    assert Path("out.bin").read_bytes() == table.tobytes()
     picture = decoded("out.png")[0]
-    assert picture[164, 164].min() > 250 and (picture[:, 328:] == (245, 72, 127)).all(axis=-1).sum() > 100
+    assert picture[164, 164].min() > 250  # the middle of the left panel is next to the peak
+    curve = (picture[:, 328:] == (245, 72, 127)).all(axis=-1)
+    assert curve.sum() > 100  # the rest of its length is blended with the paper
 
 
 def test_paths_as_csv():
@@ -161,15 +177,21 @@ def test_a_few_lines_of_c_reproduce_a_render(flags):
     run(f"paths {flags} paths.h")
     subprocess.run([need("gcc"), "-Wall", "-Werror", "-I.", ROOT / "examples/player.c", "-o", "player"], check=True)
     expected = run(f"render {flags} --edges hard --depth 8 --format gray -").stdout
-    assert subprocess.run(["./player"], capture_output=True).stdout == expected and set(expected) == {0, 1, 2}
+    assert subprocess.run(["./player"], capture_output=True).stdout == expected
+    assert set(expected) == {0, 1, 2}
 
 
 def test_the_api_yields_arrays_to_keep_and_never_prints(capfd):
     scene = small(size="700x500")
     kept = list(frames(scene))
     kept[0][:] = 0
-    assert np.array_equal(kept[1:], pixels(scene)[1:]) and kept[1].dtype == np.uint8
+    assert np.array_equal(kept[1:], pixels(scene)[1:])
+    assert kept[1].dtype == np.uint8
     assert metaballs_cli.render(small(fps=60), Path("out.gif")).frames == 10
     with pytest.raises(InputError):
         load_scene(sise=3)
-    assert capfd.readouterr() == ("", "") and (ROOT / "metaballs_cli/py.typed").exists()
+    assert capfd.readouterr() == ("", "")
+
+
+def test_the_package_is_marked_as_typed():
+    assert (ROOT / "metaballs_cli/py.typed").exists()

@@ -32,9 +32,12 @@ def test_generated_pages_are_current():
     assert (ROOT / "docs/gallery.md").read_text() == generate.gallery_page(), "run make docs"
 
 
-def test_links_lead_somewhere_and_pictures_are_small():
+def test_links_lead_somewhere():
     links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([^)#]+)", page.read_text())]
     assert [link for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_pictures_are_small():
     assert sum(file.stat().st_size for file in ROOT.glob("docs/images/*")) < 5_000_000
 
 
@@ -43,19 +46,19 @@ def test_the_commands_in_the_docs(block):
     Image.radial_gradient("L").save("logo.png")
     subprocess.run(["bash", "-e", "-o", "pipefail", "-c", BRIEFLY + block], check=True, timeout=300)
     named = set(re.findall(r"(?<![\w/$.])[\w-]+\.(?:gif|webp|webm|mp4|mov|png|rgb|toml|json|txt|h)\b", block))
-    assert named and all(os.path.getsize(name) for name in named)
+    assert named
+    assert all(os.path.getsize(name) for name in named)
 
 
 @pytest.mark.parametrize("block", blocks("python"))
 def test_the_python_in_the_docs(block):
-    assert subprocess.run([sys.executable, "-c", block], capture_output=True, check=True).stdout.startswith(
-        b"(256, 256, 3)"
-    )
+    done = subprocess.run([sys.executable, "-c", block], capture_output=True, check=True)
+    assert done.stdout.startswith(b"(256, 256, 3)")
 
 
 @pytest.mark.parametrize("block", blocks("toml"))
 def test_the_scenes_in_the_docs(block):
-    assert len(np.unique(still(scene_of(block)))) > 3
+    assert len(np.unique(still(scene_of(block)))) > 3  # more than one colour's channels
 
 
 def test_the_emoji_recipes_meet_slacks_limits():
@@ -75,7 +78,7 @@ def test_the_presets_that_the_docs_name_exist():
 
 @pytest.mark.parametrize("file", sorted(EXAMPLES.glob("*.toml")), ids=lambda file: file.name)
 def test_the_example_scenes(file):
-    assert len(np.unique(still(load_scene(file)))) > 3
+    assert len(np.unique(still(load_scene(file)))) > 3  # more than one colour's channels
 
 
 def script(name, *arguments, **options):
@@ -84,7 +87,8 @@ def script(name, *arguments, **options):
 
 def test_the_seed_sweep():
     script("seed-sweep.sh", "3", "5", "out", *SMALL_FLAGS.split(), check=True)
-    assert len(os.listdir("out")) == 3 and np.array_equal(decoded("out/seed-4.gif"), pixels(small(seed=4)))
+    assert len(os.listdir("out")) == 3
+    assert np.array_equal(decoded("out/seed-4.gif"), pixels(small(seed=4)))
 
 
 def test_a_while_read_loop_is_not_eaten_by_ffmpeg():
@@ -97,7 +101,8 @@ def test_a_sharded_render_with_gnu_parallel():
     need("parallel")
     script("sharded.sh", "5", "out.mp4", *SMALL_FLAGS.split(), "--seed", "two words", check=True)
     source = pixels(small(seed="two words"))
-    assert np.abs(video("out.mp4", source) - source.astype(int)).mean(axis=(1, 2, 3)).max() < 7
+    errors = np.abs(video("out.mp4", source) - source.astype(int)).mean(axis=(1, 2, 3))
+    assert errors.max() < 7  # levels: so small a video is mostly edges, whose colours H.264 blurs
 
 
 def test_the_ci_smoke_render():

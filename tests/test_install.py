@@ -28,5 +28,6 @@ def test_an_install_renders_every_kind_of_output(source):
     for output in ("out.gif", "out.mp4", "frames/", "out.webp", "out.svg"):
         flags = ["--preset", "ink", "--size", "96x54", "--text", "Hi", "--range", "0:5"]
         subprocess.run(["fresh/bin/metaballs", "render", *flags, output], check=True)
-        assert os.path.getsize(output) > 500
-    assert len(os.listdir("frames")) == 5 and list(Path("fresh").rglob("metaballs_cli/py.typed"))
+        assert os.path.getsize(output) > 500  # bytes: more than a header
+    assert len(os.listdir("frames")) == 5
+    assert list(Path("fresh").rglob("metaballs_cli/py.typed"))

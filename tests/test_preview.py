@@ -18,13 +18,21 @@ from helpers import run, still
 
 from metaballs_cli import load_scene
 
+COLUMNS = 128
+ROWS = 37  # 72 pixels, and the status line
+LEAVE_FULL_SCREEN = b"\x1b[?1049l"
+UP = b"\x1b[A"
+RIGHT = b"\x1b[C"
+CTRL_C = b"\x03"
+
 
 class Session:
     def __init__(self, flags, colors="truecolor"):
         self.reader, self.terminal = pty.openpty()
-        self.screen, self.raw = pyte.Screen(128, 37), b""
+        self.screen = pyte.Screen(COLUMNS, ROWS)
+        self.raw = b""
         self.stream = pyte.ByteStream(self.screen)
-        termios.tcsetwinsize(self.terminal, (37, 128))
+        termios.tcsetwinsize(self.terminal, (ROWS, COLUMNS))
         self.modes = termios.tcgetattr(self.terminal)
         kept = {key: value for key, value in os.environ.items() if key not in ("NO_COLOR", "LINES", "COLUMNS")}
         self.process = subprocess.Popen(
@@ -43,7 +51,8 @@ class Session:
 
     def read(self):
         if select.select([self.reader], [], [], 0.05)[0]:
-            self.raw += (data := os.read(self.reader, 1 << 16))
+            data = os.read(self.reader, 65_536)
+            self.raw += data
             self.stream.feed(data)
 
     def until(self, condition):
@@ -60,10 +69,12 @@ class Session:
         os.write(self.reader, keys)
 
     def picture(self):
-        cells = [[self.screen.buffer[row][column] for column in range(128)] for row in range(36)]
-        return np.array(
-            [[[*bytes.fromhex(getattr(cell, half))] for cell in row] for row in cells for half in ("fg", "bg")]
-        )
+        lines = []
+        for row in range(ROWS - 1):
+            cells = [self.screen.buffer[row][column] for column in range(COLUMNS)]
+            lines.append([list(bytes.fromhex(cell.fg)) for cell in cells])
+            lines.append([list(bytes.fromhex(cell.bg)) for cell in cells])
+        return np.array(lines)
 
     def close(self):
         self.process.kill()
@@ -73,15 +84,21 @@ class Session:
 
     def finish(self):
         self.until(lambda: self.process.poll() is not None)
-        self.until(lambda: b"\x1b[?1049l" in self.raw)
-        assert termios.tcgetattr(self.terminal) == self.modes and not self.screen.cursor.hidden
+        self.until(lambda: LEAVE_FULL_SCREEN in self.raw)
+        assert termios.tcgetattr(self.terminal) == self.modes
+        assert not self.screen.cursor.hidden
         return self.process.stdout.read().decode()
 
 
 @pytest.fixture
 def preview():
     sessions = []
-    yield lambda *arguments: sessions.append(Session(*arguments)) or sessions[-1]
+
+    def start(*arguments):
+        sessions.append(Session(*arguments))
+        return sessions[-1]
+
+    yield start
     for session in sessions:
         session.close()
 
@@ -89,10 +106,11 @@ def preview():
 def test_keys_tune_the_picture_and_the_command_renders_it(preview):
     session = preview("--size 128x72 --palette ocean")
     session.status(r"frame [1-9]\d*/300")
-    session.press(b" \x1b[Ads")
+    session.press(b" " + UP + b"ds")
     paused = int(session.status(r"threshold 84,149,214 .*decay 0.55 .*seed 1 .*paused (\d+)/300.*quit")[1])
-    session.press(b"\x1b[C")
-    session.status(f"paused {(number := (paused + 1) % 300)}/300")
+    session.press(RIGHT)
+    number = (paused + 1) % 300
+    session.status(f"paused {number}/300")
     shown = session.picture()
     session.press(b"q")
     command = session.finish()
@@ -101,7 +119,9 @@ def test_keys_tune_the_picture_and_the_command_renders_it(preview):
         == "metaballs render --size 128x72 --palette ocean --threshold 84,149,214 --decay 0.55 --seed 1 out.gif\n"
     )
     run(command.removeprefix("metaballs"))
-    assert np.abs(shown - still(load_scene("out.gif"), number)).mean() < 0.2
+    assert (
+        np.abs(shown - still(load_scene("out.gif"), number)).mean() < 0.2
+    )  # a preview can differ by the buffer's rounding
 
 
 def test_a_saved_file_is_reloaded_and_a_mistake_is_shown(preview):
@@ -118,16 +138,20 @@ def test_a_saved_file_is_reloaded_and_a_mistake_is_shown(preview):
 def test_it_follows_the_window_and_falls_back_to_256_colours(preview):
     session = preview("--speed 0", "")
     session.status("seed 0")
-    assert b"38;5;" in session.raw and b"38;2;" not in session.raw
+    assert b"38;5;" in session.raw
+    assert b"38;2;" not in session.raw
     session.screen.resize(19, 64)
     termios.tcsetwinsize(session.terminal, (19, 64))
     session.status("^threshold")
     assert session.screen.display[:18] == ["▀" * 64] * 18
 
 
-@pytest.mark.parametrize("leave, status", [(lambda s: s.press(b"\x03"), 130), (lambda s: s.process.terminate(), 143)])
+@pytest.mark.parametrize(
+    "leave, status", [(lambda session: session.press(CTRL_C), 130), (lambda session: session.process.terminate(), 143)]
+)
 def test_any_way_out_restores_the_terminal(preview, leave, status):
     session = preview("--preset classic")
     session.status("seed 0")
     leave(session)
-    assert session.finish() == "metaballs render --preset classic out.gif\n" and session.process.returncode == status
+    assert session.finish() == "metaballs render --preset classic out.gif\n"
+    assert session.process.returncode == status
