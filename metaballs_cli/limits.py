@@ -10,6 +10,7 @@ BRUSH_PIXELS = 2_000_000_000  # that the balls add into one frame, which takes s
 STRENGTH = 1000
 DECAY = 0.99
 COORDINATE = 8
+DEGREES = 3600
 CYCLES = 10**9
 WAVES = 16
 BANDS = 32

@@ -1,25 +1,34 @@
 """What every reader starts from: a file's text, or a picture's bytes."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from metaballs_cli import limits
 from metaballs_cli.invalid import Invalid
 
 
-@dataclass(frozen=True)
-class HeldPicture:
+class HeldPicture(NamedTuple):
     """An image that came from Python, not from a file. It is read like a `Path`."""
 
-    png: bytes = field(repr=False)
-    name = "the image"
+    png: bytes
+
+    @property
+    def name(self) -> str:
+        return "the image"
 
     def read_bytes(self) -> bytes:
         return self.png
 
+    def __repr__(self) -> str:
+        return "HeldPicture()"
+
 
 Picture = Path | HeldPicture
+
+
+def is_image(value: object) -> bool:
+    """Whether it is a Pillow image or a numpy array. Asking imports neither."""
+    return hasattr(type(value), "__array_interface__")
 
 
 def read_text(stream: BinaryIO) -> str:

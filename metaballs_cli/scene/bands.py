@@ -4,12 +4,18 @@ from typing import NamedTuple
 
 from metaballs_cli.catalog.palettes import PALETTES
 from metaballs_cli.scene.color import Color, ramp
-from metaballs_cli.scene.colors import parse_color
+from metaballs_cli.scene.color_syntax import parse_color
 from metaballs_cli.scene.curves import Curve, Moment, constant
 from metaballs_cli.scene.model import Scene
-from metaballs_cli.scene.rules import ONE_EDGE_STYLES, overruled
+from metaballs_cli.scene.rules import overruled
 
-LOWEST_LEVEL, HIGHEST_LEVEL = 80, 210  # the span of automatic thresholds
+LevelCurves = tuple[Curve[float], ...]
+ColorCurves = tuple[Curve[Color], ...]
+
+# The span of automatic thresholds.
+LOWEST_LEVEL = 80
+HIGHEST_LEVEL = 210
+HEADROOM_USED = 0.75  # levels added above a lone threshold go this far towards 255, which few pixels reach
 
 
 class Bands(NamedTuple):
@@ -23,83 +29,114 @@ class Bands(NamedTuple):
 class BandCurves(NamedTuple):
     """A scene's thresholds and colours, with nothing left automatic."""
 
-    levels: tuple[Curve[float], ...]
-    colors: tuple[Curve[Color], ...]
+    levels: LevelCurves
+    colors: ColorCurves
     background: Curve[Color]
 
     def at(self, moment: Moment) -> Bands:
         levels = [level.at(moment) for level in self.levels]
         colors = [color.at(moment) for color in self.colors]
-        if len(levels) == len(colors):
-            colors = [color for _, color in sorted(zip(levels, colors, strict=True), key=lambda band: band[0])]
+        if len(levels) == len(colors):  # each colour stays with its level when levels cross
+            colors = [colors[index] for index in _rising_order(levels)]
         return Bands(tuple(sorted(levels)), tuple(colors), self.background.at(moment))
 
 
-def _mean(level: Curve[float]) -> float:
-    return level.mean
+def _rising_order(levels: list[float]) -> list[int]:
+    return sorted(range(len(levels)), key=lambda index: levels[index])
 
 
-def _spread(count: int, lowest: float = LOWEST_LEVEL, highest: float = HIGHEST_LEVEL) -> tuple[Curve[float], ...]:
-    return tuple(constant(round(lowest + (highest - lowest) * index / max(count - 1, 1), 2)) for index in range(count))
+def _rising(levels: LevelCurves) -> list[Curve[float]]:
+    return sorted(levels, key=lambda level: level.mean)
 
 
-def _colors_for(levels: tuple[Curve[float], ...], colors: tuple[Curve[Color], ...]) -> tuple[Curve[Color], ...]:
+def _spread(count: int, lowest: float = LOWEST_LEVEL, highest: float = HIGHEST_LEVEL) -> LevelCurves:
+    """Evenly spaced, and rounded so that they print well."""
+    gaps = max(count - 1, 1)
+    return tuple(constant(round(lowest + (highest - lowest) * index / gaps, 2)) for index in range(count))
+
+
+def _evenly_picked(count: int, *, among: int) -> list[int]:
+    """Indices from 0, which skip or repeat as they must."""
+    return [index * among // count for index in range(count)]
+
+
+def _color_along(colors: ColorCurves, position: float) -> Curve[Color]:
+    """The colour `position` (0 to 1) of the way along the run, at each of the run's stops in time."""
+    stops = []
+    for stop in range(max(len(color.stops) for color in colors)):
+        run = [color.stops[stop % len(color.stops)] for color in colors]
+        stops.append(ramp(run, position))
+    return Curve(tuple(stops))
+
+
+def _colors_for(levels: LevelCurves, colors: ColorCurves) -> ColorCurves:
     """The same run of colours, in as many steps as there are levels, and in their order."""
     count = len(levels)
     if count == 1:
         return (colors[len(colors) // 2],)
-    stops = max(len(color.stops) for color in colors)
-    runs = [[color.stops[stop % len(color.stops)] for color in colors] for stop in range(stops)]
-    steps = [Curve(tuple(ramp(run, step / (count - 1)) for run in runs)) for step in range(count)]
-    rising = sorted(range(count), key=lambda index: _mean(levels[index]))
-    return tuple(steps[rising.index(index)] for index in range(count))
+    order = _rising_order([level.mean for level in levels])
+    return tuple(_color_along(colors, order.index(index) / (count - 1)) for index in range(count))
 
 
-def _levels_for(count: int, levels: tuple[Curve[float], ...]) -> tuple[Curve[float], ...]:
-    """Levels that keep the outer edge where it was."""
+def _levels_for(colors: ColorCurves, levels: LevelCurves) -> LevelCurves:
+    """As many levels as there are colours, with the outer edge where it was."""
+    count = len(colors)
+    rising = _rising(levels)
     if count < len(levels):
-        return tuple(sorted(levels, key=_mean)[index * len(levels) // count] for index in range(count))
-    lowest, highest = min(levels, key=_mean), _mean(max(levels, key=_mean))
+        return tuple(rising[index] for index in _evenly_picked(count, among=len(levels)))
+    edge = rising[0]
+    highest = rising[-1].mean
     if len(levels) == 1:
-        highest += (255 - highest) * 0.75
-    return (lowest, *_spread(count, _mean(lowest), highest)[1:])
+        highest += (255 - highest) * HEADROOM_USED
+    return (edge, *_spread(count, edge.mean, highest)[1:])
 
 
-def pair(scene: Scene) -> Scene:
-    """Make the thresholds and colours that were given agree in number. The one from the lower layer gives way."""
-    levels, colors = scene.threshold, scene.color
-    if levels and scene.style in ONE_EDGE_STYLES:
-        if len(levels) > 1 and not overruled(scene, "threshold", "style"):
-            raise scene.error("threshold", f"the {scene.style} style has one edge, so it takes one threshold")
-        return scene.unchecked(threshold=(min(levels, key=_mean),))
-    if not levels or not colors or len(levels) == len(colors):
-        return scene
-    if scene.origin("color").rank < scene.origin("threshold").rank and (len(levels) > 1 or scene.style != "gradient"):
-        return scene.unchecked(color=_colors_for(levels, colors))
-    if scene.style == "outline" and len(colors) < len(levels):  # the lines stay, and share the colours
-        return scene.unchecked(color=tuple(colors[index * len(colors) // len(levels)] for index in range(len(levels))))
-    if overruled(scene, "threshold", "color style") or (len(levels) == 1 and scene.style == "gradient"):
-        return scene.unchecked(threshold=_levels_for(len(colors), levels))
+def _matched(scene: Scene, levels: LevelCurves, colors: ColorCurves) -> tuple[LevelCurves, ColorCurves]:
+    """As many of one as of the other. Those from the lower layer give way, and a palette's are the lowest."""
+    style = scene.style_traits
+    if style.is_ramp and len(levels) == 1:
+        return _levels_for(colors, levels), colors
+    if scene.color is None or scene.origin("color").rank < scene.origin("threshold").rank:
+        return levels, _colors_for(levels, colors)
+    if style.draws_lines and len(colors) < len(levels):  # the lines stay, and share the colours
+        return levels, tuple(colors[index] for index in _evenly_picked(len(levels), among=len(colors)))
+    if overruled(scene, "threshold", by=("color", "style")):
+        return _levels_for(colors, levels), colors
     problem = f"has {len(colors)} where there are {len(levels)} thresholds; give one colour for each threshold"
     raise scene.error("color", problem)
 
 
+def pair(scene: Scene) -> Scene:
+    """Make the thresholds and colours that were given agree in number. Automatic ones stay automatic."""
+    if not scene.threshold:
+        return scene
+    if scene.style_traits.one_edge:
+        if len(scene.threshold) > 1 and not overruled(scene, "threshold", by=("style",)):
+            raise scene.error("threshold", f"the {scene.style} style has one edge, so it takes one threshold")
+        return scene.unchecked(threshold=(_rising(scene.threshold)[0],))
+    if not scene.color or len(scene.threshold) == len(scene.color):
+        return scene
+    levels, colors = _matched(scene, scene.threshold, scene.color)
+    return scene.unchecked(threshold=levels, color=colors)
+
+
 def bands_of(scene: Scene) -> BandCurves:
-    background, *palette = (constant(parse_color(color)) for color in PALETTES[scene.palette].split())
-    colors, levels = scene.color or tuple(palette), scene.threshold
-    if scene.style in ONE_EDGE_STYLES:
-        levels = levels or _spread(1)
-    elif levels is None:
+    """The scene's bands, with the palette standing in for whatever was not given."""
+    background, *palette = [constant(parse_color(color)) for color in PALETTES[scene.palette].split()]
+    colors = scene.color or tuple(palette)
+    if scene.style_traits.one_edge:
+        levels = scene.threshold or _spread(1)
+    elif scene.threshold is None:
         levels = _spread(len(colors))
-    elif scene.color is None and len(levels) == 1 and scene.style == "gradient":
-        levels = _levels_for(len(colors), levels)
     elif scene.color is None:
-        colors = _colors_for(levels, colors)
+        levels, colors = _matched(scene, scene.threshold, colors)
+    else:
+        levels = scene.threshold
     return BandCurves(levels, colors, scene.background or background)
 
 
 def alphas(scene: Scene) -> set[int]:
     """Every alpha among the scene's colours."""
     bands = bands_of(scene)
-    sweeps = [bands.background, *bands.colors, *(ball.color for ball in scene.ball if ball.color)]
-    return {alpha for sweep in sweeps for alpha in sweep.alphas}
+    ball_colors = [ball.color for ball in scene.ball if ball.color]
+    return {alpha for color in (bands.background, *bands.colors, *ball_colors) for alpha in color.alphas}

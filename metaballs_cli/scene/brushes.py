@@ -5,17 +5,17 @@ import binascii
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from metaballs_cli import limits
+from metaballs_cli.assets.files import HeldPicture, Picture, is_image
 from metaballs_cli.catalog.brushes import BRUSHES
 from metaballs_cli.invalid import Invalid
-from metaballs_cli.scene.declare import Context, Kind
-from metaballs_cli.scene.files import ARTWORK_FILE, PICTURE, is_image
+from metaballs_cli.scene.declare import ReadContext, ValueKind
+from metaballs_cli.scene.files import read_picture
 from metaballs_cli.scene.values import NUMBER, number, several, to_name
 
 DATA_PREFIX = "data:image/png;base64,"
-PROFILE = several(number(0, 1), limits.PROFILE_STEPS, least=2)
+PROFILE = several(number(0, 1), most=limits.PROFILE_STEPS, least=2)
 
 
 @dataclass(frozen=True)
@@ -36,39 +36,62 @@ def is_square(brush: Brush | None) -> bool:
     return isinstance(brush, ImageBrush)
 
 
-def _read_image(value: Any, context: Context) -> ImageBrush:
+def _picture(value: object, context: ReadContext) -> Picture:
+    if isinstance(value, str) and value.startswith(DATA_PREFIX):
+        try:
+            return HeldPicture(base64.b64decode(value.removeprefix(DATA_PREFIX)))
+        except (binascii.Error, ValueError):
+            raise Invalid("the image data is not base64") from None
+    return read_picture(value, context)
+
+
+def _read_image(value: object, context: ReadContext) -> ImageBrush:
     from metaballs_cli.assets.images import brush_png
 
-    if is_image(value):
-        return ImageBrush(brush_png(PICTURE.read(value, context).png), None)
-    if str(value).startswith(DATA_PREFIX):
-        try:
-            return ImageBrush(brush_png(base64.b64decode(value.removeprefix(DATA_PREFIX))), None)
-        except binascii.Error:
-            raise Invalid("the image data is not base64") from None
-    file = ARTWORK_FILE.read(value, context)
-    if (key := (file, "brush")) not in context.files_read:
-        context.files_read[key] = ImageBrush(brush_png(file), file)
-    brush: ImageBrush = context.files_read[key]
-    return brush
+    picture = _picture(value, context)
+    if isinstance(picture, Path):
+        return context.read_once(picture, "brush", lambda: ImageBrush(brush_png(picture), file=picture))
+    return ImageBrush(brush_png(picture), file=None)
 
 
-def _read_brush(value: object, context: Context) -> Brush:
+def _is_profile(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return True
+    first, _, _ = str(value).partition(",")
+    return NUMBER.fullmatch(first.strip()) is not None
+
+
+def _is_file_name(value: object) -> bool:
+    if isinstance(value, str):
+        return any(mark in value for mark in "./\\")
+    return isinstance(value, os.PathLike)
+
+
+def _read_brush(value: object, context: ReadContext) -> Brush:
     if is_image(value):
         return _read_image(value, context)
-    if isinstance(value, list | tuple) or NUMBER.fullmatch(str(value).partition(",")[0].strip()):
+    if _is_profile(value):
         profile: tuple[float, ...] = PROFILE.read(value, context)
         return profile
-    if isinstance(value, os.PathLike) or (isinstance(value, str) and set(value) & set("./\\")):
+    if _is_file_name(value):
         return _read_image(value, context)
     return to_name(value, BRUSHES)
 
 
 def _write_brush(brush: Brush) -> object:
-    if isinstance(brush, ImageBrush):
-        return str(brush.file) if brush.file else DATA_PREFIX + base64.b64encode(brush.png).decode()
-    return brush if isinstance(brush, str) else PROFILE.write(brush)
+    if isinstance(brush, str):
+        return brush
+    if isinstance(brush, tuple):
+        return PROFILE.write(brush)
+    if brush.file:
+        return str(brush.file)
+    return DATA_PREFIX + base64.b64encode(brush.png).decode()
 
 
-_SCHEMA = {"anyOf": [{"enum": list(BRUSHES)}, {"type": "string", "pattern": "[./]"}, PROFILE.schema]}
-BRUSH = Kind(_read_brush, _SCHEMA, "BRUSH", _write_brush, tuple(BRUSHES))
+BRUSH = ValueKind(
+    read=_read_brush,
+    write=_write_brush,
+    schema={"anyOf": [{"enum": list(BRUSHES)}, {"type": "string", "pattern": "[./]"}, PROFILE.schema]},
+    metavar="BRUSH",
+    choices=tuple(BRUSHES),
+)

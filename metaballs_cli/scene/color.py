@@ -28,6 +28,14 @@ CONES_TO_RGB: Matrix = (
     (-0.0041960863, -0.7034186147, 1.7076147010),
 )
 
+# sRGB's curve: a straight toe near black, and a power above it.
+TOE_SLOPE = 12.92
+TOE_LAST_LEVEL = 10
+TOE_LAST_LIGHT = 0.0031308
+GAMMA = 2.4
+GAMMA_OFFSET = 0.055
+GAMMA_SCALE = 1.055
+
 
 class Color(NamedTuple):
     """sRGB with straight alpha, each from 0 to 255."""
@@ -56,26 +64,41 @@ CLEAR = Color(0, 0, 0, 0)
 
 
 def _apply(matrix: Matrix, vector: Sequence[float]) -> list[float]:
-    return [a * vector[0] + b * vector[1] + c * vector[2] for a, b, c in matrix]
+    x, y, z = vector
+    return [row[0] * x + row[1] * y + row[2] * z for row in matrix]
 
 
-def to_oklab(color: Color) -> list[float]:
-    linear = [v / 255 / 12.92 if v <= 10 else ((v / 255 + 0.055) / 1.055) ** 2.4 for v in color[:3]]
-    return _apply(CONES_TO_LAB, [math.cbrt(cone) for cone in _apply(RGB_TO_CONES, linear)])
+def _decode_light(level: int) -> float:
+    """An sRGB level as linear light."""
+    if level <= TOE_LAST_LEVEL:
+        return level / 255 / TOE_SLOPE
+    return math.pow((level / 255 + GAMMA_OFFSET) / GAMMA_SCALE, GAMMA)
 
 
 def encode_light(linear: float) -> int:
     """Linear light as an sRGB level."""
     linear = min(max(linear, 0), 1)
-    return round(255 * (12.92 * linear if linear <= 0.0031308 else 1.055 * math.pow(linear, 1 / 2.4) - 0.055))
+    if linear <= TOE_LAST_LIGHT:
+        return round(255 * (TOE_SLOPE * linear))
+    return round(255 * (GAMMA_SCALE * math.pow(linear, 1 / GAMMA) - GAMMA_OFFSET))
+
+
+def to_oklab(color: Color) -> list[float]:
+    linear = [_decode_light(level) for level in color[:3]]
+    cones = _apply(RGB_TO_CONES, linear)
+    return _apply(CONES_TO_LAB, [math.cbrt(cone) for cone in cones])
 
 
 def from_oklab(lab: Sequence[float], alpha: int) -> Color:
-    red, green, blue = map(encode_light, _apply(CONES_TO_RGB, [cone**3 for cone in _apply(LAB_TO_CONES, lab)]))
+    cones = [root**3 for root in _apply(LAB_TO_CONES, lab)]
+    red, green, blue = map(encode_light, _apply(CONES_TO_RGB, cones))
     return Color(red, green, blue, alpha)
 
 
 def ramp(colors: Sequence[Color], position: float) -> Color:
     """The colour `position` (0 to 1) of the way along evenly spaced colours."""
-    index, share = divmod(position * (len(colors) - 1), 1)
-    return colors[int(index)].blend(colors[min(int(index) + 1, len(colors) - 1)], share)
+    last = len(colors) - 1
+    passed, share = divmod(position * last, 1)
+    before = int(passed)
+    after = min(before + 1, last)
+    return colors[before].blend(colors[after], share)

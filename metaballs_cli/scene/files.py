@@ -1,21 +1,19 @@
-"""Opening the files that a scene names."""
+"""Settings that name a file: finding it, and refusing one that a scene may not open."""
 
-import io
 import os
 from pathlib import Path
-from typing import Any
 
 from metaballs_cli import limits
-from metaballs_cli.assets.files import HeldPicture, Picture
+from metaballs_cli.assets.files import Picture, is_image
 from metaballs_cli.errors import shown
 from metaballs_cli.invalid import Invalid
-from metaballs_cli.scene.declare import Context, Kind
+from metaballs_cli.scene.declare import ReadContext, ValueKind
 
 NOT_STORED = "(not stored)"  # stands for a file's name in a rendered file
 GIVE_AGAIN = "give that file again with a flag"
 
 
-def locate(value: object, context: Context) -> Path:
+def locate(value: object, context: ReadContext) -> Path:
     """The file that a value names, relative to the scene that it stands in."""
     if not isinstance(value, str | os.PathLike) or not str(value) or "\0" in str(value):
         raise Invalid(f"expected a file name, not {shown(value)}")
@@ -29,38 +27,25 @@ def locate(value: object, context: Context) -> Path:
     return path.absolute()
 
 
-def _read_artwork_file(value: object, context: Context) -> Path:
+def locate_artwork(value: object, context: ReadContext) -> Path:
+    """An image or a font. These are read whole, so a pipe or a huge file is refused."""
     path = locate(value, context)
     if not path.is_file() or path.stat().st_size > limits.IMAGE_FILE_BYTES:
         raise Invalid(f"{path} must be a regular file of at most {limits.IMAGE_FILE_BYTES:,} bytes")
     return path
 
 
-ARTWORK_FILE = Kind(_read_artwork_file, {"type": "string"}, "FILE", str)
+def read_picture(value: object, context: ReadContext) -> Picture:
+    if is_image(value):
+        from metaballs_cli.assets.images import hold
+
+        return hold(value)
+    return locate_artwork(value, context)
 
 
-def is_image(value: object) -> bool:
-    """Whether it is a Pillow image or a numpy array."""
-    return hasattr(type(value), "__array_interface__")
+def _write_picture(picture: Picture) -> str:
+    return str(picture) if isinstance(picture, Path) else NOT_STORED
 
 
-def _held(image: Any) -> HeldPicture:
-    from PIL import Image
-
-    png = io.BytesIO()
-    try:
-        if not isinstance(image, Image.Image):
-            image = Image.fromarray((image.clip(0, 1) * 255).round().astype("u1") if image.dtype.kind == "f" else image)
-        if image.mode not in ("1", "L", "LA", "P", "RGB", "RGBA", "I;16"):
-            image = image.convert("RGBA")
-        image.save(png, "PNG", compress_level=1, exif=image.getexif())
-    except (OSError, TypeError, ValueError) as error:
-        raise Invalid(f"cannot read the image ({error}); an array holds bytes, or fractions from 0 to 1") from None
-    return HeldPicture(png.getvalue())
-
-
-def _read_picture(value: object, context: Context) -> Picture:
-    return _held(value) if is_image(value) else _read_artwork_file(value, context)
-
-
-PICTURE = Kind(_read_picture, {"type": "string"}, "FILE", lambda it: str(it) if isinstance(it, Path) else NOT_STORED)
+ARTWORK_FILE = ValueKind(read=locate_artwork, write=str, schema={"type": "string"}, metavar="FILE")
+PICTURE = ValueKind(read=read_picture, write=_write_picture, schema={"type": "string"}, metavar="FILE")

@@ -1,23 +1,20 @@
 """Merging defaults, a preset, a scene file and flags into one checked scene."""
 
-import math
-import tomllib
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from metaballs_cli import limits
 from metaballs_cli.assets.files import read_text
 from metaballs_cli.catalog.presets import PRESET_FOLDER, presets
 from metaballs_cli.errors import InputError, shown
 from metaballs_cli.invalid import Invalid
-from metaballs_cli.scene import bands, length, rules
-from metaballs_cli.scene.curves import constant
-from metaballs_cli.scene.declare import Context, read_key, read_values, tidy_keys
+from metaballs_cli.scene import rules
+from metaballs_cli.scene.checks import checked as checked
+from metaballs_cli.scene.declare import ReadContext, read_key, read_values, tidy_keys
 from metaballs_cli.scene.model import FLEXIBLE, VERSION, Origin, Rank, Scene
-from metaballs_cli.scene.paths import Gather
-from metaballs_cli.scene.values import SIZE, to_name
+from metaballs_cli.scene.units import SIZE
+from metaballs_cli.scene.values import to_name
 
 # Giving a key clears these from the layers below.
 REPLACES = {"frames": ("duration",), "duration": ("frames",), "palette": ("color", "background")}
@@ -26,18 +23,23 @@ GIVEN_AGAIN = {"shape": {"shape", "text"}, "font": {"font", "shape"}}
 
 
 class Layer(NamedTuple):
+    """The settings from one source, not yet read: a preset, a scene file, a rendered file or the flags."""
+
     table: Mapping[str, Any]
     origin: Origin
-    folder: Path | None
-    file: Path | None = None
+    folder: Path | None  # where its file names start from; None if it may open no files
+    file: Path | None = None  # the file that it came from, which an output must not replace
     still_at: Fraction = Fraction(0)  # in a rendered still, how far into the clip it was
 
 
 def flag_layer(settings: Mapping[str, Any]) -> Layer:
-    return Layer({key: value for key, value in settings.items() if value is not None}, Origin(Rank.FLAG), Path())
+    given = {key: value for key, value in settings.items() if value is not None}
+    return Layer(given, Origin(Rank.FLAG), folder=Path())
 
 
 def toml_layer(stream: BinaryIO, origin: Origin, file: Path | None) -> Layer:
+    import tomllib
+
     try:
         table = tomllib.loads(read_text(stream))
     except Invalid as error:
@@ -45,7 +47,8 @@ def toml_layer(stream: BinaryIO, origin: Origin, file: Path | None) -> Layer:
     except (ValueError, RecursionError) as error:
         advice = ". Text and colours go in straight quotes, and decimals take a point"
         raise InputError(f"{origin.source} is not valid TOML: {error}{advice}") from None
-    return Layer(table, origin, file.parent if file and file.is_file() else Path(), file)
+    folder = file.parent if file and file.is_file() else Path()  # nothing lies beside a pipe
+    return Layer(table, origin, folder=folder, file=file)
 
 
 def preset_layer(name: object) -> Layer:
@@ -64,81 +67,81 @@ def _check_version(version: object) -> None:
         raise Invalid(f"{version} is newer than this program reads ({VERSION}); upgrade metaballs", "version")
 
 
-def _read_layer(layer: Layer, context: Context, later_keys: set[str]) -> dict[str, Any]:
+def _without_given_again(table: dict[str, Any], later_keys: set[str]) -> dict[str, Any]:
+    """A rendered file's table, less the files that it only names and that a higher layer supplies."""
+    supplied = {key for key, substitutes in GIVEN_AGAIN.items() if substitutes & later_keys}
+    return {key: value for key, value in table.items() if key not in supplied}
+
+
+def _read_layer(layer: Layer, context: ReadContext, later_keys: set[str]) -> dict[str, Any]:
+    """The checked value of each setting that the layer gives."""
     table = tidy_keys(layer.table)
     _check_version(table.pop("version", VERSION))
     if layer.origin.rank is Rank.STORED:
-        table = {key: value for key, value in table.items() if not GIVEN_AGAIN.get(key, set()) & later_keys}
+        table = _without_given_again(table, later_keys)
     table.pop("flexible", None)
     if "preset" in table:
         raise Invalid("is not a scene key; use --preset, or copy what `metaballs scene --preset NAME` prints", "preset")
     if "frames" in table and "duration" in table:
         raise Invalid("give frames or duration, not both", "duration")
-    if "size" in table:
-        context = context._replace(size=read_key(SIZE, "size", table["size"], context))
+    if "size" in table:  # read first, as the layer's pixels are measured against it
+        context = context._replace(picture_size=read_key(SIZE, table["size"], context, key="size"))
     return read_values(Scene, table, context, also=("version",))
 
 
-def _check(scene: Scene) -> None:
-    if scene.loop:
-        length.check_closed(scene)
-    if scene.decay_factor > limits.DECAY:
-        longest = math.floor(1000 * math.log(0.5) / math.log(limits.DECAY) / scene.fps) / 1000
-        raise scene.error("decay", f"the longest half-life at {float(scene.fps):g} fps is {longest:g}s")
-    if scene.generated + len(scene.ball) > limits.BALLS:
-        raise scene.error("balls", f"with the written balls, that is over the limit of {limits.BALLS:,}")
-    if not scene.has_artwork:
-        if scene.motion == "gather":
-            raise scene.error("motion", "gather needs --text or --shape to gather into")
-        if any(isinstance(ball.path, Gather) for ball in scene.ball):
-            raise scene.error("ball", "a gather path needs text or a shape to gather into")
-    if scene.radius == constant(0.0):
-        raise scene.error("radius", "must be above 0")
-    for index, ball in enumerate(scene.ball):
-        if ball.radius == constant(0.0):
-            raise scene.error("ball", "must be above 0", index, "radius")
-
-
-def checked(scene: Scene) -> Scene:
-    """The scene with its settings brought into agreement, or an error that says which cannot be."""
-    scene = bands.pair(length.with_length(rules.enforce(scene)))
-    _check(scene)
-    return scene
-
-
-def _still_flexible(layer: Layer, given: dict[str, Any], context: Context) -> list[str]:
+def _still_flexible(layer: Layer, given: dict[str, Any], context: ReadContext) -> list[str]:
     """The settings that stand as `metaballs scene` printed them, and so were not chosen by the user."""
+    flexible = tidy_keys(layer.table).get("flexible", {})
     try:
-        printed = read_values(Scene, tidy_keys(tidy_keys(layer.table).get("flexible", {})), context)
+        printed = read_values(Scene, tidy_keys(flexible), context)
     except Invalid as error:
         raise error.under("flexible") from None
     return [key for key in FLEXIBLE if key in printed and printed[key] == given.get(key)]
 
 
+def _is_overlay(scene: Scene) -> bool:
+    return scene.background is not None and min(scene.background.alphas) < 255
+
+
 def _without_replaced(scene: Scene, given: dict[str, Any]) -> Scene:
-    for key in given:
-        for replaced in REPLACES.get(key, ()):
-            is_overlay = replaced == "background" and scene.background and min(scene.background.alphas) < 255
-            if not is_overlay:  # a palette recolours an overlay, and must not make it opaque
-                scene = rules.without(scene, replaced)
+    replaced = {lower for key in given for lower in REPLACES.get(key, ())}
+    if _is_overlay(scene):  # a palette recolours an overlay, and must not make it opaque
+        replaced.discard("background")
+    for key in replaced:
+        scene = rules.without(scene, key)
     return scene
 
 
+def _input_error(error: Invalid, origin: Origin) -> InputError:
+    if not error.where:
+        return InputError(f"{origin.source}: {error.problem}")
+    key, *within = error.where
+    return InputError(f"{origin.as_written(str(key), *within)}: {error.problem}")
+
+
+def _files_used(layer: Layer, given: dict[str, Any], context: ReadContext) -> list[Path]:
+    already_read = [file for file, _ in context.files_read]
+    read_when_rendering = [given.get(key) for key in GIVEN_AGAIN]
+    return [file for file in (layer.file, *already_read, *read_when_rendering) if isinstance(file, Path)]
+
+
 def _laid_over(scene: Scene, layer: Layer, later_keys: set[str]) -> Scene:
-    context = Context(scene.size, layer.folder, files_read={}, notes=[])
+    """The scene with one more layer. `later_keys` are those that the layers above it give."""
+    context = ReadContext(picture_size=scene.size, folder=layer.folder, files_read={}, notes=[])
     try:
         given = _read_layer(layer, context, later_keys)
         flexible = _still_flexible(layer, given, context)
     except Invalid as error:
-        where = layer.origin.name(str(error.where[0]), *error.where[1:]) if error.where else layer.origin.source
-        raise InputError(f"{where}: {error.problem}") from None
+        raise _input_error(error, layer.origin) from None
     scene = _without_replaced(scene, given)
-    origins = {**scene.origins, **dict.fromkeys(given, layer.origin)}
-    origins |= dict.fromkeys(flexible, layer.origin._replace(rank=Rank.PRESET))
-    named = [layer.file, *(file for file, _ in context.files_read), *map(given.get, GIVEN_AGAIN)]
+    origins = dict(scene.origins)
+    for key in given:
+        origins[key] = layer.origin
+    for key in flexible:
+        origins[key] = layer.origin._replace(rank=Rank.PRESET)
     return scene.unchecked(
         origins=origins,
-        inputs=(*scene.inputs, *(file for file in named if isinstance(file, Path))),
+        inputs=(*scene.inputs, *_files_used(layer, given, context)),
         notes=(*scene.notes, *context.notes),
         still_at=layer.still_at or scene.still_at,
         **given,

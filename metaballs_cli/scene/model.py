@@ -13,23 +13,25 @@ from metaballs_cli.catalog.motions import MOTIONS, Motion
 from metaballs_cli.catalog.palettes import PALETTES
 from metaballs_cli.catalog.styles import STYLES, Style
 from metaballs_cli.errors import InputError
-from metaballs_cli.scene import values
+from metaballs_cli.scene import units
 from metaballs_cli.scene.brushes import BRUSH, Brush
 from metaballs_cli.scene.color import Color
-from metaballs_cli.scene.colors import COLOR, COLORS, OPAQUE_COLOR
+from metaballs_cli.scene.color_syntax import COLOR, COLORS, OPAQUE_COLOR
+from metaballs_cli.scene.curve_syntax import curve_of
 from metaballs_cli.scene.curves import Curve, Moment
 from metaballs_cli.scene.declare import record_kind, setting
 from metaballs_cli.scene.files import ARTWORK_FILE, PICTURE
 from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Path, Sines, Table
 from metaballs_cli.scene.seeds import SEED, PickedSeed, Seed
-from metaballs_cli.scene.values import SWITCH, choice, length, number, several, sweep, whole
+from metaballs_cli.scene.units import Rectangle as Rectangle
+from metaballs_cli.scene.values import DEPTH, SWITCH, TEXT, choice, number, several, whole
 
 VERSION = 2
 FLEXIBLE = ("size", "fps")  # what --max-size may lower, unless the user chose it
 DEFAULT_FRAMES = 300
 DEFAULT_BALLS = 8
-
-Rectangle = tuple[float, float, float, float]  # x, y, width and height, as shares of the picture
+GATHERING_BALLS = 32  # enough to fill the strokes of a word
+MOST_PLAYS = 65_535  # GIF and WebP count them in 16 bits
 
 
 class Rank(IntEnum):
@@ -43,19 +45,45 @@ class Rank(IntEnum):
 
 
 class Origin(NamedTuple):
+    """Where a setting was given."""
+
     rank: Rank = Rank.DEFAULT
-    source: str = ""
+    source: str = ""  # "lamp.toml" or "preset lava"; empty for a flag
 
-    def name(self, key: str, *within: str | int) -> str:
-        """The setting as the user wrote it, for messages. Lists count from 1."""
-        if not self.source:
-            inner = "".join(f", value {step + 1}" if isinstance(step, int) else f", {step}" for step in within)
-            return "--" + key.replace("_", "-") + inner.removesuffix(", value 1")
-        inner = "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in within)
-        return f"{self.source}: {key}{inner}"
+    def as_written(self, key: str, *within: str | int) -> str:
+        """The setting as the user wrote it, for messages. `within` leads to a part of it. Lists count from 1.
+
+        >>> Origin(Rank.FILE, "lamp.toml").as_written("ball", 0, "radius")
+        'lamp.toml: ball[1].radius'
+        >>> Origin(Rank.FLAG).as_written("color", 1)
+        '--color, value 2'
+        """
+        if self.source:
+            return f"{self.source}: {_as_key(key, within)}"
+        return _as_flag(key, within)
+
+    def name(self, key: str) -> str:
+        return self.as_written(key)
 
 
-CLIP, BALLS, MOTION, ARTWORK, LOOK, DELIVERY = "Clip", "Balls", "Motion", "Text and logos", "Look", "Delivery"
+def _as_key(key: str, within: tuple[str | int, ...]) -> str:
+    steps = [f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in within]
+    return key + "".join(steps)
+
+
+def _as_flag(key: str, within: tuple[str | int, ...]) -> str:
+    flag = "--" + key.replace("_", "-")
+    steps = [f"value {step + 1}" if isinstance(step, int) else step for step in within]
+    return ", ".join([flag, *steps]).removesuffix(", value 1")  # which may well be the only one
+
+
+# The headings in --help and in a printed scene.
+CLIP = "Clip"
+BALLS = "Balls"
+MOTION = "Motion"
+ARTWORK = "Text and logos"
+LOOK = "Look"
+DELIVERY = "Delivery"
 GROUPS = (CLIP, BALLS, MOTION, ARTWORK, LOOK, DELIVERY)
 
 
@@ -64,38 +92,44 @@ class BallDefaults:
     """The settings that a scene gives to every ball, and that one ball may give to itself."""
 
     brush: Brush | None = setting(
-        BRUSH, None, "One ball's height map: a name, a profile such as 1,0.8,0, or a grey image.", BALLS, "cosine"
+        BRUSH,
+        help="One ball's height map: a name, a profile such as 1,0.8,0, or a grey image.",
+        group=BALLS,
+        automatic="cosine",
     )
     radius: Curve[float] | None = setting(
-        sweep(length(0, limits.RADIUS, min)),
-        None,
-        "The brush's reach, as a share of the shorter side or as 16px. Takes a sweep.",
-        BALLS,
-        "shrinks as balls are added",
+        curve_of(units.length(0, limits.RADIUS)),
+        help="The brush's reach, as a share of the shorter side or as 16px. Takes a sweep.",
+        group=BALLS,
+        automatic="shrinks as balls are added",
     )
     strength: Curve[float] | None = setting(
-        sweep(number(-limits.STRENGTH, limits.STRENGTH, "LEVELS")),
-        None,
-        "Levels added at the brush's peak; negative carves. Takes a sweep.",
-        BALLS,
-        "follows decay and overlap",
+        curve_of(number(-limits.STRENGTH, limits.STRENGTH, "LEVELS")),
+        help="Levels added at the brush's peak; negative carves. Takes a sweep.",
+        group=BALLS,
+        automatic="follows decay and overlap",
     )
-    form: str | None = setting(choice(("circle", "ellipse", "capsule")), None, "A ball's outline.", BALLS, "circle")
-    stretch: float | None = setting(number(1, 20), None, "An ellipse's or capsule's length over its width.", BALLS, "2")
+    form: str | None = setting(
+        choice(("circle", "ellipse", "capsule")), help="A ball's outline.", group=BALLS, automatic="circle"
+    )
+    stretch: float | None = setting(
+        number(1, 20), help="An ellipse's or capsule's length over its width.", group=BALLS, automatic="2"
+    )
     angle: Curve[float] | None = setting(
-        sweep(number(-3600, 3600, "DEGREES")),
-        None,
-        "The clockwise turn of an ellipse, a capsule, or a square or image brush. Takes a sweep.",
-        BALLS,
-        "0, or varied for generated ellipses and capsules",
+        curve_of(number(-limits.DEGREES, limits.DEGREES, "DEGREES")),
+        help="The clockwise turn of an ellipse, a capsule, or a square or image brush. Takes a sweep.",
+        group=BALLS,
+        automatic="0, or varied for generated ellipses and capsules",
     )
 
 
 @dataclass(frozen=True, kw_only=True)
 class Ball(BallDefaults):
-    path: Path = setting(PATH, Sines(), "Where the ball goes; path.center = [x, y] holds it still.")
+    """A ball that is written out in the scene, as [[ball]]."""
+
+    path: Path = setting(PATH, default=Sines(), help="Where the ball goes; path.center = [x, y] holds it still.")
     color: Curve[Color] | None = setting(
-        sweep(COLOR), None, "Its colour in the mix style.", automatic="the next colour"
+        curve_of(COLOR), help="Its colour in the mix style.", automatic="the next colour"
     )
 
 
@@ -104,91 +138,116 @@ class Scene(BallDefaults):
     """Everything that decides the pixels. None means automatic. Make one with `load_scene`."""
 
     size: tuple[int, int] = setting(
-        values.SIZE, (640, 360), "WxH, one number for a square, or one of " + ", ".join(values.NAMED_SIZES) + ".", CLIP
+        units.SIZE,
+        default=(640, 360),
+        help="WxH, one number for a square, or one of " + ", ".join(units.NAMED_SIZES) + ".",
+        group=CLIP,
     )
-    frames: int = setting(whole(1, limits.FRAMES), DEFAULT_FRAMES, "The length in frames.", CLIP)
-    duration: float | None = setting(values.SECONDS, None, "The length in seconds, in place of frames.", CLIP)
-    fps: Fraction = setting(values.RATE, Fraction(50), "Frames a second: 50, 12.5 or 30000/1001.", CLIP)
-    loop: bool = setting(SWITCH, True, "Seamless and endless; or start from an empty buffer and play once.", CLIP)
+    frames: int = setting(whole(1, limits.FRAMES), default=DEFAULT_FRAMES, help="The length in frames.", group=CLIP)
+    duration: float | None = setting(units.SECONDS, help="The length in seconds, in place of frames.", group=CLIP)
+    fps: Fraction = setting(
+        units.RATE, default=Fraction(50), help="Frames a second: 50, 12.5 or 30000/1001.", group=CLIP
+    )
+    loop: bool = setting(
+        SWITCH, default=True, help="Seamless and endless; or start from an empty buffer and play once.", group=CLIP
+    )
 
     balls: int | None = setting(
         whole(0, limits.BALLS),
-        None,
-        "How many balls are generated from the seed.",
-        BALLS,
-        f"{DEFAULT_BALLS}, more to gather, 0 if the scene has [[ball]]",
+        help="How many balls are generated from the seed.",
+        group=BALLS,
+        automatic=f"{DEFAULT_BALLS}, more to gather, 0 if the scene has [[ball]]",
     )
-    seed: Seed = setting(SEED, 0, "A number or any text; `random` picks one and prints it.", BALLS)
+    seed: Seed = setting(SEED, default=0, help="A number or any text; `random` picks one and prints it.", group=BALLS)
     variety: float | None = setting(
-        number(0, 0.9, "SHARE"), None, "How much generated balls differ in size.", BALLS, "0.22, or 0 with a radius"
+        number(0, 0.9, "SHARE"),
+        help="How much generated balls differ in size.",
+        group=BALLS,
+        automatic="0.22, or 0 with a radius",
     )
 
-    motion: str = setting(choice(MOTIONS), "sines", "How generated balls move.", MOTION)
-    speed: float = setting(number(0, 100), 1.0, "Their pace; 0 holds them still. On a path, laps a clip.", MOTION)
-    path: Table | None = setting(SHARED_TABLE, None, "A CSV of x,y rows that generated balls share.", MOTION)
-    spline: bool = setting(SWITCH, False, "Curve smoothly through the points of table paths.", MOTION)
-    region: Rectangle | None = setting(values.RECTANGLE, None, "Keep whole blobs inside this box.", MOTION)
-    tile: bool = setting(SWITCH, False, "Wrap around the edges, so that the picture tiles.", MOTION)
+    motion: str = setting(choice(MOTIONS), default="sines", help="How generated balls move.", group=MOTION)
+    speed: float = setting(
+        number(0, 100), default=1.0, help="Their pace; 0 holds them still. On a path, laps a clip.", group=MOTION
+    )
+    path: Table | None = setting(SHARED_TABLE, help="A CSV of x,y rows that generated balls share.", group=MOTION)
+    spline: bool = setting(
+        SWITCH, default=False, help="Curve smoothly through the points of table paths.", group=MOTION
+    )
+    region: Rectangle | None = setting(units.RECTANGLE, help="Keep whole blobs inside this box.", group=MOTION)
+    tile: bool = setting(SWITCH, default=False, help="Wrap around the edges, so that the picture tiles.", group=MOTION)
 
-    text: str | None = setting(values.TEXT, None, "Words for the balls to melt into.", ARTWORK)
-    font: File | None = setting(ARTWORK_FILE, None, "A TrueType or OpenType file.", ARTWORK, "a built-in sans")
-    shape: Picture | None = setting(PICTURE, None, "A logo for the balls to melt into.", ARTWORK)
+    text: str | None = setting(TEXT, help="Words for the balls to melt into.", group=ARTWORK)
+    font: File | None = setting(
+        ARTWORK_FILE, help="A TrueType or OpenType file.", group=ARTWORK, automatic="a built-in sans"
+    )
+    shape: Picture | None = setting(PICTURE, help="A logo for the balls to melt into.", group=ARTWORK)
     place: Rectangle | None = setting(
-        values.RECTANGLE, None, "The box that the text or logo is scaled to fit.", ARTWORK, "the middle"
+        units.RECTANGLE, help="The box that the text or logo is scaled to fit.", group=ARTWORK, automatic="the middle"
     )
 
     decay: float = setting(
-        values.DECAY, 0.5, f"The share of the buffer kept each frame, 0 to {limits.DECAY}, or a half-life: 0.1s.", LOOK
+        units.DECAY,
+        default=0.5,
+        help=f"The share of the buffer kept each frame, 0 to {limits.DECAY}, or a half-life: 0.1s.",
+        group=LOOK,
     )
-    trail: str = setting(choice(("add", "hold")), "add", "`hold` gives long tails without swelling the balls.", LOOK)
-    style: str = setting(choice(STYLES), "bands", "How the buffer becomes a picture.", LOOK)
+    trail: str = setting(
+        choice(("add", "hold")), default="add", help="`hold` gives long tails without swelling the balls.", group=LOOK
+    )
+    style: str = setting(choice(STYLES), default="bands", help="How the buffer becomes a picture.", group=LOOK)
     threshold: tuple[Curve[float], ...] | None = setting(
-        several(sweep(number(0, 255, "LEVEL")), limits.BANDS),
-        None,
-        "Levels on the 0-255 scale: 90,130,190. Each takes a sweep: 60..180.",
-        LOOK,
-        "one for each colour",
+        several(curve_of(number(0, 255, "LEVEL")), most=limits.BANDS),
+        help="Levels on the 0-255 scale: 90,130,190. Each takes a sweep: 60..180.",
+        group=LOOK,
+        automatic="one for each colour",
     )
     color: tuple[Curve[Color], ...] | None = setting(
         COLORS,
-        None,
-        "One for each threshold: CSS names, hex with or without #, rgb(), hsl(). Each takes a sweep: red..blue.",
-        LOOK,
-        "the palette's",
+        help="One for each threshold: CSS names, hex with or without #, rgb(), hsl(). Each takes a sweep: red..blue.",
+        group=LOOK,
+        automatic="the palette's",
     )
     background: Curve[Color] | None = setting(
-        sweep(COLOR), None, "A colour, a sweep or `transparent`.", LOOK, "the palette's"
+        curve_of(COLOR), help="A colour, a sweep or `transparent`.", group=LOOK, automatic="the palette's"
     )
-    palette: str = setting(choice(PALETTES), "ember", "Colours and a background that go together.", LOOK)
-    edges: str = setting(choice(("smooth", "hard")), "smooth", "`hard` is the pure threshold.", LOOK)
+    palette: str = setting(
+        choice(PALETTES), default="ember", help="Colours and a background that go together.", group=LOOK
+    )
+    edges: str = setting(choice(("smooth", "hard")), default="smooth", help="`hard` is the pure threshold.", group=LOOK)
     line: float | None = setting(
-        length(0.0001, 0.05, min),
-        None,
-        "The outline's width, as a share or as 3px.",
-        LOOK,
-        "0.006, and at least 1.25px",
+        units.length(0.0001, 0.05),
+        help="The outline's width, as a share or as 3px.",
+        group=LOOK,
+        automatic="0.006, and at least 1.25px",
     )
-    metal: float = setting(number(0, 1, "SHARE"), 0.0, "The gloss style's finish, from goo (0) to chrome (1).", LOOK)
-    glow: bool = setting(SWITCH, False, "A soft light around everything.", LOOK)
+    metal: float = setting(
+        number(0, 1, "SHARE"), default=0.0, help="The gloss style's finish, from goo (0) to chrome (1).", group=LOOK
+    )
+    glow: bool = setting(SWITCH, default=False, help="A soft light around everything.", group=LOOK)
     depth: int | None = setting(
-        values.DEPTH, None, "Bits in the buffer.", LOOK, "8 where that stays clean, else 16 or 32"
+        DEPTH, help="Bits in the buffer.", group=LOOK, automatic="8 where that stays clean, else 16 or 32"
     )
 
     plays: int | None = setting(
-        whole(0, 65_535),
-        None,
-        "How often it plays; 0 is for ever.",
-        DELIVERY,
-        "for ever; once for streams or --no-loop",
+        whole(0, MOST_PLAYS),
+        help="How often it plays; 0 is for ever.",
+        group=DELIVERY,
+        automatic="for ever; once for streams or --no-loop",
     )
     quality: int | None = setting(
-        whole(1, 100), None, "1 to 100, for MP4, WebM, ProRes and WebP.", DELIVERY, "80; lossless for flat WebP"
+        whole(1, 100),
+        help="1 to 100, for MP4, WebM, ProRes and WebP.",
+        group=DELIVERY,
+        automatic="80; lossless for flat WebP",
     )
-    matte: Color | None = setting(OPAQUE_COLOR, None, "The page colour behind a transparent GIF's soft edge.", DELIVERY)
-    max_size: int | None = setting(values.BYTE_COUNT, None, "Find the best file that fits: 256KB, 8MiB.", DELIVERY)
+    matte: Color | None = setting(
+        OPAQUE_COLOR, help="The page colour behind a transparent GIF's soft edge.", group=DELIVERY
+    )
+    max_size: int | None = setting(units.BYTE_COUNT, help="Find the best file that fits: 256KB, 8MiB.", group=DELIVERY)
 
     ball: tuple[Ball, ...] = setting(
-        several(record_kind(Ball), limits.BALLS, least=0), (), "Balls written out by hand."
+        several(record_kind(Ball), most=limits.BALLS, least=0), default=(), help="Balls written out by hand."
     )
 
     origins: Mapping[str, Origin] = field(default_factory=dict, compare=False, repr=False)
@@ -196,7 +255,7 @@ class Scene(BallDefaults):
     inputs: tuple[File, ...] = field(default=(), compare=False, repr=False)  # files that an output must not replace
     notes: tuple[str, ...] = field(default=(), compare=False, repr=False)  # what was left out of those files
     still_at: Fraction = field(default=Fraction(0), compare=False, repr=False)  # how far into the clip a still is
-    vouched_for: InitVar[bool] = False
+    vouched_for: InitVar[bool] = False  # stops `Scene(...)` and `replace(...)`, which would skip the checks
 
     def __post_init__(self, vouched_for: bool) -> None:
         if not vouched_for:
@@ -219,13 +278,16 @@ class Scene(BallDefaults):
         """How many balls come from the seed."""
         if self.balls is not None:
             return self.balls
-        return 0 if self.ball else DEFAULT_BALLS * (4 if self.motion == "gather" else 1)
+        if self.ball:
+            return 0
+        return GATHERING_BALLS if self.motion_traits.gathers else DEFAULT_BALLS
 
     @property
     def decay_factor(self) -> float:
         """The share of the buffer that survives each frame."""
-        if isinstance(self.decay, values.HalfLife):
-            return float(0.5 ** (1 / (self.decay * float(self.fps))))
+        if isinstance(self.decay, units.HalfLife):
+            frames_to_halve = self.decay * float(self.fps)
+            return float(0.5 ** (1 / frames_to_halve))
         return self.decay
 
     @property
@@ -239,20 +301,25 @@ class Scene(BallDefaults):
     @property
     def sides(self) -> tuple[float, float]:
         """The width and height, in shorter sides."""
-        size = self.designed_at or self.size
-        return size[0] / min(size), size[1] / min(size)
+        width, height = self.designed_at or self.size
+        shorter = min(width, height)
+        return width / shorter, height / shorter
 
     @property
     def has_artwork(self) -> bool:
         return self.text is not None or self.shape is not None
 
     def moment(self, frame: int) -> Moment:
-        progress = frame % self.frames / self.frames if self.loop else frame / max(self.frames - 1, 1)
-        return Moment(progress if self.loop or self.frames > 1 else 1.0, self.loop)
+        """A loop stops one frame short of its start. A clip that plays once reaches its end on its last frame."""
+        if self.loop:
+            return Moment(frame % self.frames / self.frames, loop=True)
+        if self.frames == 1:
+            return Moment(1.0, loop=False)
+        return Moment(frame / (self.frames - 1), loop=False)
 
     def origin(self, key: str) -> Origin:
         return self.origins.get(key, Origin())
 
-    def error(self, key: str, problem: str, *within: Any) -> InputError:
+    def error(self, key: str, problem: str, *within: str | int) -> InputError:
         """An error that names the flag, or the file and key, where the setting was given."""
-        return InputError(f"{self.origin(key).name(key, *within)}: {problem}")
+        return InputError(f"{self.origin(key).as_written(key, *within)}: {problem}")

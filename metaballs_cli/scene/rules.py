@@ -1,129 +1,265 @@
 """Which settings go together. One that can have no effect is refused or, when it comes from a lower layer, dropped."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from metaballs_cli.errors import NoEffect
-from metaballs_cli.scene.brushes import ImageBrush
+from metaballs_cli.scene.brushes import is_square
 from metaballs_cli.scene.declare import settings_of
-from metaballs_cli.scene.model import Ball, Rank, Scene
+from metaballs_cli.scene.model import Ball, BallDefaults, Rank, Scene
 from metaballs_cli.scene.paths import Table
-
-ONE_EDGE_STYLES = ("mix", "gloss")
 
 
 class Rule(NamedTuple):
-    keys: str
-    applies: Callable[[Scene], object]
-    depends_on: str
-    why_not: str
-    flags_only: bool = False  # a scene file may keep a default that its own balls happen not to use
+    """The settings in `keys` have an effect only where `needs` is true of the scene."""
+
+    keys: tuple[str, ...]
+    needs: Callable[[Scene], bool]
+    decided_by: tuple[str, ...]  # the settings that `needs` looks at
+    otherwise: str  # why there is no effect, for the message
+    files_may_keep: bool = False  # a scene file may give a value that its own balls happen not to use
 
 
-def _balls(scene: Scene) -> tuple[Ball, ...]:
+class BallRule(NamedTuple):
+    """The same, for a setting of one written ball."""
+
+    key: str
+    needs: Callable[[Ball, Scene], bool]
+    decided_by: tuple[str, ...]
+    remedy: str
+
+
+def _is_given(scene: Scene, key: str) -> bool:
+    """Turning a switch off asks for nothing."""
+    return key in scene.origins and getattr(scene, key) is not False
+
+
+def _every_ball(scene: Scene) -> tuple[Ball, ...]:
     """The written balls, and one blank ball that stands for the generated ones."""
-    return scene.ball + (Ball(),) * (scene.generated > 0)
+    if scene.generated:
+        return (*scene.ball, Ball())
+    return scene.ball
 
 
 def _is_long(ball: Ball, scene: Scene) -> bool:
-    return (ball.form or scene.form or "circle") != "circle"
+    form = ball.form or scene.form
+    return form not in (None, "circle")
 
 
 def _can_turn(ball: Ball, scene: Scene) -> bool:
-    brush = ball.brush or scene.brush
-    return _is_long(ball, scene) or isinstance(brush, ImageBrush) or str(brush).startswith("square")
+    return _is_long(ball, scene) or is_square(ball.brush or scene.brush)
 
 
-def _inherited(key: str) -> Rule:
-    why_not = f"no ball takes its {key} from the scene"
-    return Rule(key, lambda s: any(getattr(ball, key) is None for ball in _balls(s)), "ball balls", why_not, True)
+def _shows_its_color(_: Ball, scene: Scene) -> bool:
+    return scene.style_traits.colors_balls
 
 
-def _has_table(scene: Scene) -> bool:
+def _has_generated_balls(scene: Scene) -> bool:
+    return scene.generated > 0
+
+
+def _has_long_ball(scene: Scene) -> bool:
+    return any(_is_long(ball, scene) for ball in _every_ball(scene))
+
+
+def _has_turning_ball(scene: Scene) -> bool:
+    return any(_can_turn(ball, scene) for ball in _every_ball(scene))
+
+
+def _has_undecided_table(scene: Scene) -> bool:
+    """Whether some table leaves it to the scene to choose a spline."""
     paths = [scene.path, *(ball.path for ball in scene.ball)]
     return any(isinstance(path, Table) and path.spline is None for path in paths)
 
 
-NO_GENERATED = (
+def _inherited(key: str) -> Rule:
+    """A setting that each ball may also give to itself."""
+
+    def some_ball_inherits(scene: Scene) -> bool:
+        return any(getattr(ball, key) is None for ball in _every_ball(scene))
+
+    return Rule(
+        keys=(key,),
+        needs=some_ball_inherits,
+        decided_by=("ball", "balls"),
+        otherwise=f"no ball takes its {key} from the scene",
+        files_may_keep=True,
+    )
+
+
+def _excluded(key: str, *, by: str, wins_ties: bool, otherwise: str) -> Rule:
+    """One of two settings that cannot both stand. The one from the higher layer wins."""
+
+    def wins(scene: Scene) -> bool:
+        if not _is_given(scene, by) or getattr(scene, by) is None:
+            return True
+        rank = scene.origin(key).rank
+        rival_rank = scene.origin(by).rank
+        return wins_ties if rank == rival_rank else rank > rival_rank
+
+    return Rule(keys=(key,), needs=wins, decided_by=(by,), otherwise=otherwise)
+
+
+NONE_GENERATED = (
     "it is for generated balls, and there are none; written balls follow their own paths, and --balls N adds some"
 )
-LONG_FORMS = "--form ellipse or --form capsule"
-RULES = (
-    Rule("motion speed path variety", lambda s: s.generated, "ball balls", NO_GENERATED),
-    Rule("seed", lambda s: s.generated, "ball balls", NO_GENERATED, flags_only=True),
-    Rule("path", lambda s: s.origin("motion").rank <= s.origin("path").rank, "motion", "a motion is given"),
-    Rule("motion", lambda s: s.path is None, "path", "the balls follow `path`; give one of the two"),
-    Rule("spline", _has_table, "path ball motion", "it is for table paths, and none follows it; add --path FILE"),
-    *map(_inherited, ("brush", "radius", "strength", "form", "stretch", "angle")),
-    Rule("stretch", lambda s: any(_is_long(b, s) for b in _balls(s)), "form ball", f"it needs {LONG_FORMS}"),
-    Rule("angle", lambda s: any(_can_turn(b, s) for b in _balls(s)), "form brush ball", f"it needs {LONG_FORMS}"),
-    Rule("text", lambda s: s.origin("shape").rank < s.origin("text").rank, "shape", "give text or a shape, not both"),
-    Rule("shape", lambda s: s.text is None, "text", "give text or a shape, not both"),
-    Rule("font", lambda s: s.text, "text shape", "it needs --text"),
-    Rule("place", lambda s: s.has_artwork, "text shape", "it needs --text or --shape"),
+NOT_LONG = "it needs --form ellipse or --form capsule"
+LONG_FORMS = 'form = "ellipse" or "capsule"'
+
+FOR_GENERATED_BALLS = (
     Rule(
-        "region", lambda s: not s.tile or s.origin("region").rank > s.origin("tile").rank, "tile", "tiles have no walls"
-    ),
-    Rule("tile", lambda s: s.region is None, "region", "a region keeps the balls off the edges"),
-    Rule("tile", lambda s: s.motion != "bounce", "motion", "bouncing balls never cross the edges"),
-    Rule("trail", lambda s: s.decay, "decay", "decay 0 leaves no trail"),
-    Rule(
-        "threshold color background palette edges",
-        lambda s: s.style != "field",
-        "style",
-        "the field style shows the buffer itself, in grey",
+        keys=("motion", "speed", "path", "variety"),
+        needs=_has_generated_balls,
+        decided_by=("ball", "balls"),
+        otherwise=NONE_GENERATED,
     ),
     Rule(
-        "palette",
-        lambda s: not (s.color and s.background),
-        "color background",
-        "the colours and the background are both given",
+        keys=("seed",),
+        needs=_has_generated_balls,
+        decided_by=("ball", "balls"),
+        otherwise=NONE_GENERATED,
+        files_may_keep=True,
     ),
-    Rule("line", lambda s: s.style == "outline", "style", "it needs --style outline"),
-    Rule("metal", lambda s: s.style == "gloss", "style", "it needs --style gloss"),
+)
+RIVALS = (
+    _excluded("path", by="motion", wins_ties=True, otherwise="a motion is given"),
+    _excluded("motion", by="path", wins_ties=False, otherwise="the balls follow `path`; give one of the two"),
+    _excluded("shape", by="text", wins_ties=True, otherwise="give text or a shape, not both"),
+    _excluded("text", by="shape", wins_ties=False, otherwise="give text or a shape, not both"),
+    _excluded("tile", by="region", wins_ties=True, otherwise="a region keeps the balls off the edges"),
+    _excluded("region", by="tile", wins_ties=False, otherwise="tiles have no walls"),
+)
+DETAILS = (
+    Rule(
+        keys=("spline",),
+        needs=_has_undecided_table,
+        decided_by=("path", "ball", "motion"),
+        otherwise="it is for table paths, and none follows it; add --path FILE",
+    ),
+    *(_inherited(key) for key in settings_of(BallDefaults)),
+    Rule(keys=("stretch",), needs=_has_long_ball, decided_by=("form", "ball"), otherwise=NOT_LONG),
+    Rule(keys=("angle",), needs=_has_turning_ball, decided_by=("form", "brush", "ball"), otherwise=NOT_LONG),
+    Rule(
+        keys=("font",),
+        needs=lambda scene: scene.text is not None,
+        decided_by=("text", "shape"),
+        otherwise="it needs --text",
+    ),
+    Rule(
+        keys=("place",),
+        needs=lambda scene: scene.has_artwork,
+        decided_by=("text", "shape"),
+        otherwise="it needs --text or --shape",
+    ),
+    Rule(
+        keys=("tile",),
+        needs=lambda scene: not scene.motion_traits.has_walls,
+        decided_by=("motion",),
+        otherwise="bouncing balls never cross the edges",
+    ),
+    Rule(
+        keys=("trail",),
+        needs=lambda scene: scene.decay > 0,
+        decided_by=("decay",),
+        otherwise="decay 0 leaves no trail",
+    ),
+    Rule(
+        keys=("threshold", "color", "background", "palette", "edges"),
+        needs=lambda scene: scene.style_traits.takes_colors,
+        decided_by=("style",),
+        otherwise="the field style shows the buffer itself, in grey",
+    ),
+    Rule(
+        keys=("palette",),
+        needs=lambda scene: scene.color is None or scene.background is None,
+        decided_by=("color", "background"),
+        otherwise="the colours and the background are both given",
+    ),
+    Rule(
+        keys=("line",),
+        needs=lambda scene: scene.style_traits.draws_lines,
+        decided_by=("style",),
+        otherwise="it needs --style outline",
+    ),
+    Rule(
+        keys=("metal",),
+        needs=lambda scene: scene.style_traits.takes_metal,
+        decided_by=("style",),
+        otherwise="it needs --style gloss",
+    ),
+)
+# Each round judges the scene that the round before left. Within one, order decides only which fault is named first.
+ROUNDS = (FOR_GENERATED_BALLS, RIVALS, DETAILS)
+
+BALL_RULES = (
+    BallRule(key="color", needs=_shows_its_color, decided_by=("style",), remedy='style = "mix"'),
+    BallRule(key="stretch", needs=_is_long, decided_by=("form",), remedy=LONG_FORMS),
+    BallRule(key="angle", needs=_can_turn, decided_by=("form", "brush"), remedy=LONG_FORMS),
 )
 
 
-def overruled(scene: Scene, key: str, rivals: str) -> bool:
+def overruled(scene: Scene, key: str, *, by: Iterable[str]) -> bool:
     """Whether a setting quietly gives way: it came with a preset or a rendered file, or a higher layer disagrees."""
     rank = scene.origin(key).rank
-    return rank <= Rank.STORED or any(scene.origin(rival).rank > rank for rival in rivals.split())
+    return rank <= Rank.STORED or any(scene.origin(rival).rank > rank for rival in by)
 
 
 def without(scene: Scene, key: str) -> Scene:
+    """The scene as if the setting had never been given."""
     origins = {name: origin for name, origin in scene.origins.items() if name != key}
     return scene.unchecked(origins=origins, **{key: settings_of(Scene)[key].default})
 
 
-def _check_balls(scene: Scene) -> None:
+def _unmet(scene: Scene, rules: Iterable[Rule]) -> dict[str, list[Rule]]:
+    """Each setting that would have no effect, with the rules that say so."""
+    unmet: dict[str, list[Rule]] = {}
+    for rule in rules:
+        if not rule.needs(scene):
+            for key in rule.keys:
+                unmet.setdefault(key, []).append(rule)
+    return unmet
+
+
+def _may_drop(scene: Scene, key: str, rule: Rule) -> bool:
+    if overruled(scene, key, by=rule.decided_by):
+        return True
+    if scene.origin(key).rank is Rank.FLAG:
+        return False
+    is_default = getattr(scene, key) == settings_of(Scene)[key].default  # as `metaballs scene` prints them
+    return is_default or rule.files_may_keep
+
+
+def _after_round(scene: Scene, rules: Iterable[Rule]) -> Scene:
+    kept = scene
+    for key, unmet in _unmet(scene, rules).items():
+        if not _is_given(scene, key):
+            continue
+        if not any(_may_drop(scene, key, rule) for rule in unmet):
+            raise NoEffect(key, str(scene.error(key, f"has no effect: {unmet[0].otherwise}")))
+        kept = without(kept, key)
+    return kept
+
+
+def _check_written_balls(scene: Scene) -> None:
+    binding = [rule for rule in BALL_RULES if not overruled(scene, "ball", by=rule.decided_by)]
     for index, ball in enumerate(scene.ball):
-        for key, useful, rival, needs in (
-            ("color", scene.style == "mix", "style", 'style = "mix"'),
-            ("stretch", _is_long(ball, scene), "form", 'form = "ellipse" or "capsule"'),
-            ("angle", _can_turn(ball, scene), "form brush", 'form = "ellipse" or "capsule"'),
-        ):
-            if getattr(ball, key) is not None and not useful and not overruled(scene, "ball", rival):
-                raise scene.error("ball", f"has no effect: it needs {needs}", index, key)
+        for rule in binding:
+            if getattr(ball, rule.key) is not None and not rule.needs(ball, scene):
+                raise scene.error("ball", f"has no effect: it needs {rule.remedy}", index, rule.key)
 
 
 def enforce(scene: Scene) -> Scene:
-    for rule in RULES:
-        for key in rule.keys.split():
-            if key not in scene.origins or getattr(scene, key) is False or rule.applies(scene):
-                continue
-            is_default = getattr(scene, key) == settings_of(Scene)[key].default  # as `metaballs scene` prints them
-            harmless = (rule.flags_only or is_default) and scene.origin(key).rank < Rank.FLAG
-            if not (harmless or overruled(scene, key, rule.depends_on)):
-                raise NoEffect(key, str(scene.error(key, f"has no effect: {rule.why_not}")))
-            scene = without(scene, key)
-    _check_balls(scene)
-    if scene.style != "mix" and any(ball.color for ball in scene.ball):
+    """The scene without the settings that have no effect, or an error if the user meant one."""
+    for rules in ROUNDS:
+        scene = _after_round(scene, rules)
+    _check_written_balls(scene)
+    if not scene.style_traits.colors_balls and any(ball.color for ball in scene.ball):
         scene = scene.unchecked(ball=tuple(replace(ball, color=None) for ball in scene.ball))
     return scene
 
 
 def idle_keys(scene: Scene) -> set[str]:
-    """The settings that have no effect on this scene."""
-    idle = {key for rule in RULES if not rule.applies(scene) for key in rule.keys.split()}
+    """The settings that were not given, and would have no effect if they were."""
+    idle = {key for rules in ROUNDS for key in _unmet(scene, rules)}
     return idle - scene.origins.keys()

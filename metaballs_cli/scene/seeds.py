@@ -12,13 +12,14 @@ from dataclasses import dataclass
 from itertools import islice
 
 from metaballs_cli.invalid import Invalid
-from metaballs_cli.scene.declare import Context, Kind
+from metaballs_cli.scene.declare import ReadContext, ValueKind
 from metaballs_cli.scene.values import TEXT
 
 DRAW_STEPS = 2**53  # `random()` is a whole number of these...
 DRAW_BYTES = 7  # ...which fits in this many bytes
 LEAST_STORED_DRAWS = 112  # some to spare, so that another motion or shape of picture still gets the seed's own balls
-RANDOM_SEEDS = 1_000_000
+RANDOM_SEEDS = 1_000_000  # few enough digits to note down
+WHOLE_NUMBER = r"0|-?[1-9]\d{0,14}"  # spelled as Python would, and short enough for any JSON reader to keep exact
 
 
 class PickedSeed(int):
@@ -43,8 +44,11 @@ def _numbers(seed: Seed) -> Iterator[float]:
 
     if isinstance(seed, Draws):
         for start in range(0, len(seed.data), DRAW_BYTES):
-            yield int.from_bytes(seed.data[start : start + DRAW_BYTES]) % DRAW_STEPS / DRAW_STEPS
-    generator = Random(seed.data if isinstance(seed, Draws) else str(seed))
+            steps = int.from_bytes(seed.data[start : start + DRAW_BYTES])
+            yield steps % DRAW_STEPS / DRAW_STEPS
+        generator = Random(seed.data)  # for when the stored numbers run out
+    else:
+        generator = Random(str(seed))
     while True:
         yield generator.random()
 
@@ -69,7 +73,7 @@ class Chance:
         return Draws(b"".join(int(number * DRAW_STEPS).to_bytes(DRAW_BYTES) for number in numbers))
 
 
-def _read_seed(value: object, context: Context) -> Seed:
+def _read_seed(value: object, context: ReadContext) -> Seed:
     if isinstance(value, Draws):
         return value
     if isinstance(value, Mapping) and value.keys() == {"draws"}:
@@ -82,12 +86,14 @@ def _read_seed(value: object, context: Context) -> Seed:
         from random import SystemRandom
 
         return PickedSeed(SystemRandom().randrange(RANDOM_SEEDS))
-    is_whole_number = re.fullmatch(r"0|-?[1-9]\d{0,14}", text, re.ASCII)
+    is_whole_number = re.fullmatch(WHOLE_NUMBER, text, re.ASCII)
     return int(text) if is_whole_number else text
 
 
 def _write_seed(seed: Seed) -> object:
-    return {"draws": base64.b64encode(seed.data).decode()} if isinstance(seed, Draws) else seed
+    if isinstance(seed, Draws):
+        return {"draws": base64.b64encode(seed.data).decode()}
+    return seed
 
 
-SEED = Kind(_read_seed, {"type": ["number", "string", "object"]}, "SEED", _write_seed)
+SEED = ValueKind(read=_read_seed, write=_write_seed, schema={"type": ["number", "string", "object"]}, metavar="SEED")

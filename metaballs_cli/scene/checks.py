@@ -1,0 +1,70 @@
+"""From merged settings to a scene that can be rendered."""
+
+import math
+
+from metaballs_cli import limits
+from metaballs_cli.scene import bands, loops, rules
+from metaballs_cli.scene.curves import constant
+from metaballs_cli.scene.model import Scene
+from metaballs_cli.scene.paths import Gather
+from metaballs_cli.scene.units import MILLISECONDS
+
+
+def _with_length(scene: Scene) -> Scene:
+    """Its frames come from the duration if there is one, or else as given, or else from the paths."""
+    if scene.duration is not None:
+        frames = max(1, round(scene.duration * scene.fps))
+        if frames > limits.FRAMES:
+            raise scene.error("duration", f"makes {frames:,} frames, and the limit is {limits.FRAMES:,}")
+        return scene.unchecked(frames=frames)
+    if "frames" in scene.origins:
+        return scene
+    frames = loops.shortest_loop(scene)
+    if 1 < frames <= limits.FRAMES:
+        return scene.unchecked(frames=frames)
+    return scene
+
+
+def _check_half_life(scene: Scene) -> None:
+    if scene.decay_factor > limits.DECAY:
+        frames_to_halve = math.log(0.5) / math.log(limits.DECAY)
+        longest = math.floor(MILLISECONDS * frames_to_halve / scene.fps) / MILLISECONDS
+        raise scene.error("decay", f"the longest half-life at {float(scene.fps):g} fps is {longest:g}s")
+
+
+def _check_ball_count(scene: Scene) -> None:
+    if scene.generated + len(scene.ball) > limits.BALLS:
+        raise scene.error("balls", f"with the written balls, that is over the limit of {limits.BALLS:,}")
+
+
+def _check_gathering(scene: Scene) -> None:
+    if scene.has_artwork:
+        return
+    if scene.motion_traits.gathers:
+        raise scene.error("motion", f"{scene.motion} needs --text or --shape to gather into")
+    if any(isinstance(ball.path, Gather) for ball in scene.ball):
+        raise scene.error("ball", "a gather path needs text or a shape to gather into")
+
+
+def _check_radii(scene: Scene) -> None:
+    """A sweep may pass through 0, but a radius may not stay there."""
+    nothing = constant(0.0)
+    if scene.radius == nothing:
+        raise scene.error("radius", "must be above 0")
+    for index, ball in enumerate(scene.ball):
+        if ball.radius == nothing:
+            raise scene.error("ball", "must be above 0", index, "radius")
+
+
+def checked(scene: Scene) -> Scene:
+    """The scene with its settings brought into agreement, or an error that says which cannot be."""
+    scene = rules.enforce(scene)
+    scene = _with_length(scene)
+    scene = bands.pair(scene)
+    if scene.loop:
+        loops.check_closed(scene)
+    _check_half_life(scene)
+    _check_ball_count(scene)
+    _check_gathering(scene)
+    _check_radii(scene)
+    return scene
