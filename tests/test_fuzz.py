@@ -9,7 +9,7 @@ from helpers import decoded, pixels, scene_of, visible
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from metaballs_cli import InputError, load_scene, render
+from metaballs_cli import InputError, limits, load_scene, render
 from metaballs_cli.catalog.brushes import BRUSHES
 from metaballs_cli.catalog.motions import MOTIONS
 from metaballs_cli.catalog.presets import presets
@@ -60,46 +60,69 @@ VALID = {
     "glow": [True],
     "depth": [8, 16],
     "matte": ["white"],
-    "ball": [[{"path": path}] for path in PATHS]
-    + [[{"strength": -50}, {"color": "red..blue"}], [{}, {"form": "capsule"}]],
+    "ball": [
+        *([{"path": path}] for path in PATHS),
+        [{"strength": -50}, {"color": "red..blue"}],
+        [{}, {"form": "capsule"}],
+    ],
 }
-combinations = st.lists(st.sampled_from(list(VALID)), max_size=7, unique=True).flatmap(
-    lambda keys: st.fixed_dictionaries({key: st.sampled_from(VALID[key]) for key in keys})
-)
+EXAMPLES = settings().max_examples
+FASTEST_APNG = 90  # frames a second; a faster clip is written at a lower rate, so its frames are others
+
+
+@st.composite
+def combinations(draw):
+    """A few settings, each of them valid alone."""
+    keys = draw(st.lists(st.sampled_from(list(VALID)), max_size=7, unique=True))
+    return {key: draw(st.sampled_from(VALID[key])) for key in keys}
+
+
+def strung_together(pieces, most):
+    return st.lists(st.sampled_from(pieces), max_size=most).map("".join)
+
+
 words = st.sampled_from([*settings_of(Scene), "kind", "x", "points", "file", "units", "cycles", "amplitude", "step"])
-scraps = st.lists(st.sampled_from([*"019.,-e%x/#(){}=s \n\0²", "..", "px", "rgb(", "inf", "nan", "999999"]), max_size=7)
+scraps = strung_together([*"019.,-e%x/#(){}=s \n\0²", "..", "px", "rgb(", "inf", "nan", "999999"], most=7)
 junk = st.recursive(
-    st.one_of(st.integers(), st.floats(), st.booleans(), st.text(max_size=5), scraps.map("".join), words),
+    st.one_of(st.integers(), st.floats(), st.booleans(), st.text(max_size=5), scraps, words),
     lambda inner: st.lists(inner, max_size=4) | st.dictionaries(words, inner, max_size=3),
     max_leaves=6,
 )
-EXAMPLES = settings().max_examples
+
+
+def check_animation(output, scene, source, frames_written):
+    channels = source.shape[-1]
+    found = decoded(output, "RGBA"[:channels])
+    assert len(found) == frames_written
+    if output.suffix == ".apng" and scene.fps <= FASTEST_APNG:
+        assert np.array_equal(visible(found), visible(source))
+    assert np.array_equal(pixels(load_scene(output)), source)
 
 
 @settings(max_examples=6 * EXAMPLES)
 @given(
-    combinations,
+    combinations(),
     st.sampled_from(["1x1", "2x2", "33x17", "3x90", "64x40", "400x230"]),
     st.sampled_from([1, 2, 5]),
     st.sampled_from(["gif", "apng", "webp", "svg", "y4m", "gray", "png"]),
 )
 def test_any_combination_renders_or_is_refused(chosen, size, frames, suffix):
     with tempfile.TemporaryDirectory() as folder:
-        (output := Path(folder, f"out.{suffix}")).write_text("good")
+        output = Path(folder, f"out.{suffix}")
+        output.write_text("good")
         try:
             scene = load_scene(size=size, frames=frames, **chosen)
             result = render(scene, output, range=range(frames))
         except InputError as error:
-            assert str(error).startswith(("--", "preset")) and output.read_text() == "good"
+            assert str(error).startswith(("--", "preset"))
+            assert output.read_text() == "good"
             return
         assert os.listdir(folder) == [output.name]
         source = pixels(scene)
         if suffix in ("gif", "apng", "webp"):
-            found = decoded(output, "RGBA"[: source.shape[-1]])
-            assert len(found) == result.frames
-            assert suffix != "apng" or scene.fps > 90 or np.array_equal(visible(found), visible(source))
-            assert np.array_equal(pixels(load_scene(output)), source)
-        assert np.array_equal(pixels(scene_of(to_toml(Layout(scene).written_out()))), source)
+            check_animation(output, scene, source, result.frames)
+        expanded = to_toml(Layout(scene).written_out())
+        assert np.array_equal(pixels(scene_of(expanded)), source)
 
 
 @settings(max_examples=20 * EXAMPLES)
@@ -114,7 +137,7 @@ def test_any_value_loads_or_is_refused(values):
 
 
 @settings(max_examples=10 * EXAMPLES)
-@given(st.lists(st.sampled_from([*'01.,;\t"\n\r-xy \0', "0.5", "0.2,0.3\n", "e9", "px"]), max_size=14).map("".join))
+@given(strung_together([*'01.,;\t"\n\r-xy \0', "0.5", "0.2,0.3\n", "e9", "px"], most=14))
 def test_any_csv_loads_or_is_refused(text):
     Path("points.csv").write_text(text)
     try:
@@ -122,4 +145,4 @@ def test_any_csv_loads_or_is_refused(text):
     except InputError as error:
         assert str(error).startswith("--path: points.csv: ")
     else:
-        assert np.abs(points).max() <= 8
+        assert np.abs(points).max() <= limits.COORDINATE

@@ -13,16 +13,22 @@ from metaballs_cli import InputError, load_scene
 from metaballs_cli.catalog.presets import PRESET_FOLDER
 from metaballs_cli.scene.color import CLEAR
 from metaballs_cli.scene.curves import constant
+from metaballs_cli.scene.dump import to_toml
 from metaballs_cli.scene.model import VERSION
 
 
 def test_each_layer_beats_the_ones_below():
     scene = scene_of("fps = 12\nballs = 3", preset="lava", balls=5)
-    assert (scene.size, scene.fps, scene.balls, scene.edges) == ((360, 640), 12, 5, "smooth")
+    assert scene.edges == "smooth"  # the default
+    assert scene.size == (360, 640)  # the preset's
+    assert scene.fps == 12  # the file's
+    assert scene.balls == 5  # the flag's
 
 
 def test_a_palette_replaces_lower_colours_but_not_transparency():
-    assert load_scene(preset="lava", palette="ice").color is load_scene(preset="lava", palette="ice").background is None
+    recoloured = load_scene(preset="lava", palette="ice")
+    assert recoloured.color is None
+    assert recoloured.background is None
     assert load_scene(preset="overlay", palette="ice").background == constant(CLEAR)
 
 
@@ -40,22 +46,38 @@ def test_frames_or_duration_whichever_is_higher():
 def test_pixels_become_shares_by_the_size_where_they_are_written():
     ball = '[[ball]]\npath = { units = "pixels", center = [50, 50], y = [{ amplitude = 10, cycles = 1 }] }'
     scene = scene_of(f'radius = "16px"\nsize = "200x100"\n{ball}', size="4k")
-    assert (scene.radius, scene.ball[0].path.center, scene.ball[0].path.y[0].amplitude) == (
-        constant(0.16),
-        (0.25, 0.5),
-        0.1,
-    )
+    path = scene.ball[0].path
+    assert scene.radius == constant(0.16)
+    assert path.center == (0.25, 0.5)
+    assert path.y[0].amplitude == 0.1
     assert scene_of("size = 100", size=200, radius="20px").radius == constant(0.1)
 
 
 def test_written_balls_replace_a_presets_and_generated_ones_add():
     assert len(scene_of("[[ball]]", preset="spinner").ball) == 1
-    assert [scene_of("[[ball]]", balls=count).generated for count in (None, 3)] == [0, 3]
+    assert scene_of("[[ball]]").generated == 0
+    assert scene_of("[[ball]]", balls=3).generated == 3
 
 
 def test_a_table_with_a_step_sets_the_length():
-    table = "[[ball]]\npath = {{ points = {}, step = {} }}\n".format
-    assert scene_of(table([[0, 0]] * 6, 1) + table([[0, 0]] * 4, 0.5)).frames == 24
+    closes_in_six = {"path": {"points": [[0, 0]] * 6, "step": 1}}
+    closes_in_eight = {"path": {"points": [[0, 0]] * 4, "step": 0.5}}
+    assert load_scene(ball=[closes_in_six, closes_in_eight]).frames == 24
+
+
+@pytest.mark.parametrize(
+    "toml, flags, dropped",
+    [
+        ('motion = "orbit"', {"path": [[0, 0], [1, 1]]}, "motion"),
+        ("path = [[0, 0], [1, 1]]\nspline = true", {"motion": "orbit"}, "spline"),
+        ("tile = true", {"region": "0,0,1,1"}, "tile"),
+        ('region = "0,0,1,1"', {"tile": True}, "region"),
+        ("tile = true", {"motion": "bounce"}, "tile"),
+        ('color = "red"\nbackground = "blue"\npalette = "ice"', {"style": "field"}, "palette"),
+    ],
+)
+def test_a_flag_drops_what_it_makes_pointless_in_a_file(toml, flags, dropped):
+    assert getattr(scene_of(toml, **flags), dropped) == getattr(load_scene(), dropped)
 
 
 def test_a_scene_as_people_save_it():
@@ -142,6 +164,7 @@ def test_an_unclear_csv_is_refused_with_the_cause(data, message):
         ("", {"motion": "gather"}, "needs --text or --shape"),
         ("", {"decay": "5s"}, "longest half-life at 50 fps is 1.379s"),
         ("", {"radius": 16}, '--radius: .*"16px"'),
+        ("", {"brush": "data:image/png;base64,é"}, "--brush: the image data is not base64"),
         ("", {"radius": 0}, "--radius: must be above 0"),
         ("", {"size": "20000x10"}, "--size: must be from 1 to 16,384"),
         ("", {"size": 9000}, "--size: .*over the limit"),
@@ -179,22 +202,33 @@ def test_the_printed_scene_renders_the_same_pixels(flags, expand):
     flags += " --size 96x54 --frames 9"
     toml = run(f"scene {flags} {expand}").stdout
     assert run("digest --scene -", stdin=toml).stdout == run(f"digest {flags}").stdout
-    assert toml.startswith(f"version = {VERSION}\n".encode()) and (not expand or b"balls = 0" in toml)
+    assert toml.startswith(f"version = {VERSION}\n".encode())
+    if expand:
+        assert b"balls = 0" in toml
+
+
+def test_a_printed_scene_gives_each_setting_one_line():
+    wave = {"amplitude": 0.25, "cycles": 2}
+    lines = to_toml(load_scene(threshold="90,130", ball=[{"path": {"x": [wave]}}])).splitlines()
+    assert "threshold = [90, 130]" in lines
+    assert "path.x = [{ amplitude = 0.25, cycles = 2, phase = 0 }]" in lines
+    assert "# brush is automatic: cosine" in lines
+
+
+@pytest.mark.parametrize("text", ["[\na,\n]", "value = [[a]]\n", 'a\tb\x7f\r\n\\"', "é\u2028"])
+def test_printed_text_reads_back_whole(text):
+    assert tomllib.loads(to_toml(load_scene(text=text)))["text"] == text
 
 
 def test_automatic_values_stay_automatic():
-    assert not tomllib.loads(run("scene").stdout.decode()).keys() & {
-        "radius",
-        "strength",
-        "depth",
-        "threshold",
-        "balls",
-    }
+    printed = tomllib.loads(run("scene").stdout.decode())
+    assert printed.keys().isdisjoint({"radius", "strength", "depth", "threshold", "balls"})
 
 
 def test_a_random_seed_is_printed_and_repeatable():
     picked = run(f"digest {SMALL_FLAGS} --seed random")
-    assert run(f"digest {SMALL_FLAGS} --seed {picked.said.split()[1]}").stdout == picked.stdout
+    seed = picked.said.split()[1]
+    assert run(f"digest {SMALL_FLAGS} --seed {seed}").stdout == picked.stdout
 
 
 def test_the_schema_accepts_our_scenes_and_refuses_mistakes():
@@ -203,7 +237,9 @@ def test_the_schema_accepts_our_scenes_and_refuses_mistakes():
     files = [BENCH, *PRESET_FOLDER.glob("*.toml"), *ROOT.glob("examples/*.toml")]
     for text in [*(file.read_text() for file in files), run("scene --motion drift --expand").stdout.decode()]:
         validator.validate(tomllib.loads(text))
-    assert not any(map(validator.is_valid, [{"sise": 3}, {"style": "wet"}, {"ball": [{"path": {"kind": "loop"}}]}]))
+    assert not validator.is_valid({"sise": 3})
+    assert not validator.is_valid({"style": "wet"})
+    assert not validator.is_valid({"ball": [{"path": {"kind": "loop"}}]})
 
 
 @pytest.mark.parametrize("file", sorted(ROOT.glob("tests/stored/v1-*")), ids=lambda file: file.name)
