@@ -60,7 +60,7 @@ def _rims(box: Box) -> list[Box]:
     ]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class _Frame(Generic[Number]):
     """`pixels` inside `box`, and the one value `outside` everywhere else."""
 
@@ -146,7 +146,7 @@ class ColorFrame(_Frame[np.uint32]):
         return self.over(box)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class PaletteFrame(_Frame[np.uint8]):
     """Its pixels are indices into `palette`. They are a quarter of the bytes, and what GIF and PNG hold."""
 

@@ -39,5 +39,4 @@ class GlossFill(PaletteFill):
 
     def indices(self, coverage: Coverage) -> Indices:
         """Unlit, a blob has the middle of the ramp."""
-        middle = np.full(coverage.values.size, RAMP.tones // 2, np.uint8)
-        return RAMP.cut_out(middle, coverage, self.smooth)
+        return RAMP.cut_out(RAMP.tones // 2, coverage, self.smooth)
