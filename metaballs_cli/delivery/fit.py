@@ -1,100 +1,130 @@
 """Finding the best file under a size, in a few trial encodes.
 
-The ways to save bytes form one ladder, with what shows least at the top. Each rung has a guess at its size, and every
-trial corrects the guesses.
+Each rung of the ladder has a guess at its size, and every trial corrects the guesses.
 """
 
 import math
-from collections.abc import Callable, Iterator
-from fractions import Fraction
-from typing import NamedTuple
+import os
+from collections.abc import Callable
 
 import numpy as np
 
-from metaballs_cli.arrays import Size
-from metaballs_cli.export.formats import Can, Format
-from metaballs_cli.look.coverage import EDGE_STEPS
-from metaballs_cli.scene.model import FLEXIBLE, Rank, Scene
+from metaballs_cli.delivery.ladder import fixed_by_user, ladder
+from metaballs_cli.delivery.plan import Plan, Rung
+from metaballs_cli.errors import RenderError
+from metaballs_cli.export.job import Job
+from metaballs_cli.export.outlet import Outlet
+from metaballs_cli.look.chain import Look
+from metaballs_cli.scene.model import Scene
 
 MOST_TRIALS = 5
-SMALLEST_SIDE = 48
+CLOSE_ENOUGH = 0.94  # of the limit
+CAUTION = 0.04  # how far below the limit to aim after one miss, in the logarithm of the bytes
+
+# How the logarithm of the bytes follows each setting.
+AREA_POWER = 0.62  # bytes follow the contours' length more than the area
+LOSSY_RATE_POWER = 0.5  # a lossy format spends little on frames that are alike
+EXACT_RATE_POWER = 0.95
+SHADES_POWER = 0.2
+PER_QUALITY_POINT = 0.03
 
 
-class Rung(NamedTuple):
-    size: Size
-    fps: Fraction
-    quality: int | None
-    shades: int = EDGE_STEPS  # across an edge; a GIF of a smooth style gets 32 colours for each
-
-    def log_bytes(self) -> float:
-        """A guess, up to a constant. Bytes follow the contours' length more than the area."""
-        frames = math.log(self.fps) * (0.5 if self.quality else 0.95)
-        return 0.62 * math.log(math.prod(self.size)) + frames + 0.03 * (self.quality or 0) + 0.2 * math.log(self.shades)
-
-    def changes_from(self, top: "Rung") -> str:
-        changes = (
-            (self.shades != top.shades, "fewer shades"),
-            (self.quality != top.quality, f"quality {top.quality} -> {self.quality}"),
-            (self.fps != top.fps, f"fps {float(top.fps):.4g} -> {float(self.fps):.4g}"),
-            (self.size != top.size, "size {}x{} -> {}x{}".format(*top.size, *self.size)),
-        )
-        return ", ".join(text for changed, text in changes if changed)
+def _log_bytes(rung: Rung) -> float:
+    """A guess, up to a constant."""
+    rate_power = LOSSY_RATE_POWER if rung.quality else EXACT_RATE_POWER
+    return (
+        AREA_POWER * math.log(math.prod(rung.size))
+        + rate_power * math.log(rung.fps)
+        + PER_QUALITY_POINT * (rung.quality or 0)
+        + SHADES_POWER * math.log(rung.shades)
+    )
 
 
-def fixed_by_user(scene: Scene) -> list[str]:
-    return [key for key in FLEXIBLE if scene.origin(key).rank >= Rank.FILE]
+def _changes(top: Rung, rung: Rung) -> str:
+    changes = []
+    if rung.shades != top.shades:
+        changes.append("fewer shades")
+    if rung.quality != top.quality:
+        changes.append(f"quality {top.quality} -> {rung.quality}")
+    if rung.fps != top.fps:
+        changes.append(f"fps {float(top.fps):.4g} -> {float(rung.fps):.4g}")
+    if rung.size != top.size:
+        changes.append("size {}x{} -> {}x{}".format(*top.size, *rung.size))
+    return ", ".join(changes)
 
 
-def ladder(scene: Scene, format: Format, top: Rung, has_shades: bool) -> list[Rung]:
-    keep_size, keep_rate = (key in fixed_by_user(scene) for key in ("size", "fps"))
-    rungs = [top]
+class Search:
+    """Picks rungs to try, by their index from the top. Once one fits, only higher ones are picked."""
 
-    def quality(floor: int) -> Iterator[Rung]:
-        while (now := rungs[-1].quality) and now > floor:
-            yield rungs[-1]._replace(quality=max(floor, now - 4))
+    def __init__(self, rungs: list[Rung], limit: int) -> None:
+        self._guesses = [_log_bytes(rung) for rung in rungs]
+        self._limit = limit
+        self._sizes: dict[int, int] = {}
+        self._too_large = -1  # the lowest rung known to be
+        self._fits = len(rungs)  # the highest rung known to
 
-    def shades(floor: int) -> Iterator[Rung]:
-        while has_shades and rungs[-1].shades > floor:
-            yield rungs[-1]._replace(shades=rungs[-1].shades * 3 // 4)
+    def learn(self, index: int, size: int) -> None:
+        self._sizes[index] = size
+        if size <= self._limit:
+            self._fits = index
+        else:
+            self._too_large = index
 
-    def rate(floor: int) -> Iterator[Rung]:
-        # Only every second or third frame, and so on: any other rate judders.
-        for step in range(2, 1 if keep_rate or Can.STILL in format.can else int(scene.fps / floor) + 1):
-            if scene.fps / step < rungs[-1].fps and scene.frames >= 2 * step:
-                yield rungs[-1]._replace(fps=scene.fps / step)
-
-    def size(floor: float) -> Iterator[Rung]:
-        scale = rungs[-1].size[0] / top.size[0]
-        while not keep_size and (scale := scale * 0.95) >= max(floor, SMALLEST_SIDE / min(top.size)):
-            width, height = (2 * round(side * scale / 2) for side in top.size)
-            if (width, height) != rungs[-1].size:
-                yield rungs[-1]._replace(size=(width, height))
-
-    first = (shades(4), quality(52), rate(24), size(0.7), quality(36), rate(16), size(0.45), shades(2), rate(12))
-    for steps in (*first, quality(20), size(0), rate(10), quality(1)):
-        for rung in steps:
-            rungs.append(rung)
-    return rungs
-
-
-def search(rungs: list[Rung], limit: int, attempt: Callable[[Rung], int]) -> tuple[Rung, int]:
-    """The highest rung found to fit and its bytes, or else the lowest rung and its bytes.
-
-    `attempt` encodes one. Once a rung fits, only higher ones are tried.
-    """
-    guesses = np.array([rung.log_bytes() for rung in rungs])
-    tried: dict[int, int] = {}
-    too_large, fits, index = -1, len(rungs), 0
-    while True:
-        tried[index] = attempt(rungs[index])
-        too_large, fits = (too_large, index) if tried[index] <= limit else (index, fits)
-        found = fits < len(rungs)
-        if fits - too_large == 1 or (found and (len(tried) >= MOST_TRIALS or tried[fits] > 0.94 * limit)):
-            best = fits if found else too_large
-            return rungs[best], tried[best]
-        known = sorted(tried)
-        errors = np.interp(range(len(rungs)), known, [math.log(tried[i]) - guesses[i] for i in known])
+    def next_index(self) -> int | None:
+        """None once the search is over."""
+        untried = range(self._too_large + 1, self._fits)
+        if not untried:
+            return None
+        if not self._sizes:
+            return untried[0]
+        out_of_trials = len(self._sizes) >= MOST_TRIALS
+        if self._fits in self._sizes:
+            if out_of_trials or self._sizes[self._fits] > CLOSE_ENOUGH * self._limit:
+                return None
+            return self._highest_likely(untried, margin=0)
+        if out_of_trials:
+            return untried[-1]
         # Aim lower after each miss, so that the trials run out with a file in hand.
-        aim = math.log(limit) - (0 if found else 0.04 * len(tried) ** 2)
-        likely = [i for i in range(too_large + 1, fits) if guesses[i] + errors[i] <= aim]
-        index = likely[0] if likely and (found or len(tried) < MOST_TRIALS) else fits - 1
+        return self._highest_likely(untried, margin=CAUTION * len(self._sizes) ** 2)
+
+    def _highest_likely(self, untried: range, margin: float) -> int:
+        tried = sorted(self._sizes)
+        errors = [math.log(self._sizes[index]) - self._guesses[index] for index in tried]
+        for index in untried:
+            if self._guesses[index] + np.interp(index, tried, errors) <= math.log(self._limit) - margin:
+                return index
+        return untried[-1]
+
+
+def _nothing_fits(scene: Scene, limit: int, smallest: int, changes: str) -> RenderError:
+    message = f"nothing usable fits in {limit:,} bytes: the smallest was {smallest:,} bytes"
+    if changes:
+        message += f" ({changes})"
+    kept = " and ".join(scene.origin(key).name(key) for key in fixed_by_user(scene))
+    if kept:
+        message += f". It may not change what you gave ({kept})"
+    return RenderError(f"{message}. Try a shorter clip.")
+
+
+def fit(plan: Plan, look: Look, outlet: Outlet, *, limit: int, encode: Callable[[Rung], Job]) -> Job:
+    """Leave the best file of at most `limit` bytes in `outlet`, and return the job that wrote it."""
+    rungs = ladder(plan, look)
+    search = Search(rungs, limit)
+    best_file = outlet.scratch / "best"
+    best: tuple[Rung, Job] | None = None
+    size = 0
+    while (index := search.next_index()) is not None:
+        job = encode(rungs[index])
+        size = outlet.path.stat().st_size
+        search.learn(index, size)
+        if size <= limit:
+            os.replace(outlet.path, best_file)
+            best = rungs[index], job
+    if best is None:  # so the last trial was of the lowest rung
+        raise _nothing_fits(plan.scene, limit, smallest=size, changes=_changes(rungs[0], rungs[-1]))
+    os.replace(best_file, outlet.path)
+    rung, job = best
+    changes = _changes(rungs[0], rung)
+    if changes:
+        job.notes.append(f"to fit in {limit:,} bytes: {changes}")
+    return job

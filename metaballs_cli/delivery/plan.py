@@ -1,18 +1,30 @@
 """Everything about an output that can be settled, or refused, before frame 0."""
 
+from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
 from metaballs_cli import limits
+from metaballs_cli.arrays import Size
 from metaballs_cli.delivery.ranges import Range, span_of, still_of
 from metaballs_cli.delivery.suit import suited
 from metaballs_cli.errors import InputError, shown, suggest
-from metaballs_cli.export.formats import FORMATS, Can, Format, names_that
-from metaballs_cli.export.job import Options
+from metaballs_cli.export.formats import FOLDER_FORMAT, FORMATS, Can, Format, names_that
+from metaballs_cli.export.job import FOR_EVER, Options
 from metaballs_cli.export.outlet import STDOUT, is_pipe
 from metaballs_cli.export.pattern import Pattern, names_folder
+from metaballs_cli.look.coverage import EDGE_STEPS
 from metaballs_cli.pipeline.pool import default_jobs
 from metaballs_cli.scene.model import Rank, Scene
+
+
+class Rung(NamedTuple):
+    """The settings of one encode, which may be lowered to fit a size."""
+
+    size: Size
+    fps: Fraction
+    quality: int | None
+    shades: int = EDGE_STEPS  # across an edge
 
 
 class Plan(NamedTuple):
@@ -24,29 +36,50 @@ class Plan(NamedTuple):
     options: Options
     notes: tuple[str, ...]
 
+    @property
+    def top(self) -> Rung:
+        """The scene as it was asked for, as far as the format can play it."""
+        fps = self.scene.fps
+        if self.format.most_fps:
+            fps = min(fps, Fraction(self.format.most_fps))
+        return Rung(self.scene.size, fps, self.scene.quality)
+
 
 def jobs_of(jobs: int | None) -> int:
-    if jobs is not None and not (isinstance(jobs, int) and 1 <= jobs <= limits.JOBS):
+    if jobs is None:
+        return default_jobs()
+    if not isinstance(jobs, int) or not 1 <= jobs <= limits.JOBS:
         raise InputError(f"--jobs: must be a whole number from 1 to {limits.JOBS}, not {shown(jobs)}")
-    return jobs or default_jobs()
+    return jobs
 
 
-def _format_of(output: str, name: str | None) -> Format:
-    folder = names_folder(output)
-    suffix = "" if folder else Path(output).suffix.lower()
-    by_suffix = next((format for format in FORMATS.values() if format.suffix == suffix), None)
-    if name is None:
-        if folder or by_suffix:
-            return by_suffix or FORMATS["png"]
-        if output == STDOUT:
-            raise InputError(f"writing to - needs --format: {names_that(Can.STREAM)}")
-        hint = suggest(suffix, dict.fromkeys(format.suffix for format in FORMATS.values()))
+def _with_suffix(suffix: str) -> Format | None:
+    return next((format for format in FORMATS.values() if format.suffix == suffix), None)
+
+
+def _implied_format(output: str) -> Format:
+    if names_folder(output):
+        return FOLDER_FORMAT
+    if output == STDOUT:
+        raise InputError(f"writing to - needs --format: {names_that(Can.STREAM)}")
+    suffix = Path(output).suffix.lower()
+    format = _with_suffix(suffix)
+    if format is None:
+        hint = suggest(suffix, dict.fromkeys(known.suffix for known in FORMATS.values()))
         raise InputError(f"{output}: the suffix picks the format, or a last / makes a PNG sequence. {hint}")
-    if not (format := FORMATS.get(str(name).lower())):
+    return format
+
+
+def _named_format(name: str, output: str) -> Format:
+    format = FORMATS.get(str(name).lower())
+    if format is None:
         raise InputError(f"--format: unknown name {name!r}. {suggest(str(name), FORMATS)}")
-    if folder and Can.STILL not in format.can:
-        raise InputError(f"{output} is a folder, and --format {format.name} needs a file name")
-    if by_suffix and suffix != format.suffix and (suffix, format.name) != (".png", "apng"):
+    if names_folder(output):
+        if Can.STILL not in format.can:
+            raise InputError(f"{output} is a folder, and --format {format.name} needs a file name")
+        return format
+    suffix = Path(output).suffix.lower()
+    if _with_suffix(suffix) and suffix not in (format.suffix, *format.other_suffixes):
         raise InputError(f"--format {format.name} does not match the suffix of {output}")
     if output == STDOUT and Can.STREAM not in format.can:
         raise InputError(f"{format.name} cannot be streamed; - takes --format {names_that(Can.STREAM)}")
@@ -57,7 +90,8 @@ def _still(scene: Scene, output: str, span: Range | None, shard: tuple[int, int]
     asked_for_many = scene.origin("frames").rank is Rank.FLAG and scene.frames > 1 and span is None
     if shard or asked_for_many:
         advice = "for a sequence, write frames/ or frames/f_%04d.png; for one frame, add --range N"
-        raise InputError(f"--{'shard' if shard else 'frames'}: {output} is one still; {advice}")
+        flag = "--shard" if shard else "--frames"
+        raise InputError(f"{flag}: {output} is one still; {advice}")
     number = still_of(scene, span)
     return range(number, number + 1)
 
@@ -83,18 +117,30 @@ def make_plan(
     shard: tuple[int, int] | None,
     to_stream: bool,
 ) -> Plan:
-    format, frames = _format_of(output, name), span_of(scene, span, shard)
-    piped = to_stream or is_pipe(output)
-    pattern = Pattern.of(output, scene.frames, format.suffix) if Can.STILL in format.can and not piped else None
+    format = _implied_format(output) if name is None else _named_format(name, output)
+    frames = span_of(scene, span, shard)
+    pattern = None
+    if Can.STILL in format.can and not to_stream and not is_pipe(output):
+        pattern = Pattern.of(output, scene.frames, format.suffix)
     if pattern:
-        format = format._replace(can=format.can & Can.ALPHA)
+        format = format._replace(can=format.can & Can.ALPHA)  # the rest is about one file
     elif Can.STILL in format.can:
-        frames = _still(scene, output, span, shard)
+        frames = _still(scene, output, span=span, shard=shard)
+
     notes = [*scene.notes, *_idle_options(options, format, pattern)]
     scene = suited(scene, format, notes)
     if shard and scene.max_size:
         raise scene.error("max_size", "shards that each shrink to fit could not be joined; use --quality")
-    if Can.RAW in format.can and scene.plays == 0 and (to_stream or not piped):
+    is_endless = Can.RAW in format.can and scene.plays == FOR_EVER
+    if is_endless and (to_stream or not is_pipe(output)):
         raise scene.error("plays", "an endless stream would fill the disk; write it to - or to a pipe")
-    is_piece = Can.JOIN in format.can and (shard is not None or span is not None) and not scene.max_size
-    return Plan(scene, format, frames, pattern, is_piece, options, tuple(notes))
+    is_part = shard is not None or span is not None
+    return Plan(
+        scene=scene,
+        format=format,
+        span=frames,
+        pattern=pattern,
+        is_piece=is_part and Can.JOIN in format.can and not scene.max_size,
+        options=options,
+        notes=tuple(notes),
+    )

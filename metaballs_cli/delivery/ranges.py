@@ -11,20 +11,19 @@ from metaballs_cli.scene.values import to_number, to_whole, without_unit
 End = int | str | None  # a frame, or a time with its unit
 Range = range | slice | tuple[End, End] | int | str
 
+FAR_FRAME = 10**12  # past any clip, so that a wrong number is told the clip's own limits
 FORMS = "A:B or one frame, such as 0:100, 3s:4s, 50%: or 150"
 
 
 def _frame_at(end: object, scene: Scene) -> int:
     """The first frame at or after a time. A bare number is a frame already."""
-    if (milliseconds := without_unit(end, "ms")) is not None:
-        frames = Fraction(str(to_number(milliseconds))) / 1000 * scene.fps
-    elif (seconds := without_unit(end, "s")) is not None:
-        frames = Fraction(str(to_number(seconds))) * scene.fps
-    elif (percent := without_unit(end, "%")) is not None:
-        frames = Fraction(str(to_number(percent))) / 100 * scene.frames
-    else:
-        return to_whole(without_unit(end, "f") or end, -(10**12), 10**12)
-    return math.ceil(frames)
+    frames_to_a_unit = {"ms": scene.fps / 1000, "s": scene.fps, "%": Fraction(scene.frames, 100)}
+    for unit, frames in frames_to_a_unit.items():
+        amount = without_unit(end, unit)
+        if amount is not None:
+            as_typed = Fraction(str(to_number(amount)))  # 0.1 is a tenth, not the float nearest to it
+            return math.ceil(as_typed * frames)
+    return to_whole(without_unit(end, "f") or end, -FAR_FRAME, FAR_FRAME)
 
 
 def _ends(given: object) -> list[object]:
@@ -32,7 +31,9 @@ def _ends(given: object) -> list[object]:
         return [given.start, given.stop]
     if isinstance(given, str):
         return [end.strip() or None for end in given.split(":")]
-    return list(given) if isinstance(given, list | tuple) else [given]
+    if isinstance(given, list | tuple):
+        return list(given)
+    return [given]
 
 
 def _range(given: Range, scene: Scene) -> range:
@@ -69,7 +70,9 @@ def span_of(scene: Scene, given: Range | None, shard: tuple[int, int] | None = N
         raise InputError("--shard: give --range or --shard, not both")
     if shard is not None:
         return _shard(shard, scene)
-    return range(scene.frames) if given is None else _range(given, scene)
+    if given is not None:
+        return _range(given, scene)
+    return range(scene.frames)
 
 
 def still_of(scene: Scene, given: Range | None) -> int:

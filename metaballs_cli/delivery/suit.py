@@ -1,7 +1,8 @@
 """Suiting a scene to a format. What came with a preset or a rendered file gives way; what the user asked for stands."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
+from metaballs_cli.catalog.styles import STYLES
 from metaballs_cli.export.formats import Can, Format, names_that
 from metaballs_cli.scene.bands import alphas
 from metaballs_cli.scene.color import Color
@@ -10,89 +11,115 @@ from metaballs_cli.scene.layers import checked
 from metaballs_cli.scene.model import Rank, Scene
 from metaballs_cli.scene.rules import without
 
-MACROBLOCK = 16  # pixels a side
-LEVEL_5_MACROBLOCKS = 36_864  # H.264 level 5.2, where most hardware players stop: 4096x2304
+OPAQUE = 255
+PARTLY_CLEAR = frozenset(range(1, OPAQUE))
+NOT_OPAQUE = PARTLY_CLEAR | {0}
+VECTOR_DEPTH = 16  # bits: vectors are seen enlarged
+
+
+class Obstacle(NamedTuple):
+    """Why a format cannot hold a setting, and what to do about it."""
+
+    problem: str
+    advice: str
+
+    def __str__(self) -> str:
+        return f"{self.problem}; {self.advice}"
+
+
+def _idle_settings(scene: Scene, format: Format) -> dict[str, str]:
+    """The settings that are given but that this format has no use for, each with the reason."""
+    idle = {}
+    if scene.plays is not None and Can.PLAYS not in format.can:
+        idle["plays"] = f"only {names_that(Can.PLAYS)} count plays"
+    if scene.quality is not None and Can.QUALITY not in format.can:
+        idle["quality"] = f"it is for the lossy formats: {names_that(Can.QUALITY)}"
+    if scene.matte is not None and (not format.one_bit_alpha or alphas(scene) == {OPAQUE}):
+        idle["matte"] = "it is for a GIF with a transparent background"
+    if scene.max_size is not None and Can.SHRINK not in format.can:
+        idle["max_size"] = f"it is for one file of {names_that(Can.SHRINK)}"
+    return idle
 
 
 def _without_idle_settings(scene: Scene, format: Format, notes: list[str]) -> Scene:
     """One command or scene file may serve several formats."""
-    for key, useful, why_not in (
-        ("plays", Can.PLAYS in format.can, f"only {names_that(Can.PLAYS)} count plays"),
-        ("quality", Can.QUALITY in format.can, f"it is for the lossy formats: {names_that(Can.QUALITY)}"),
-        ("matte", format.name == "gif" and alphas(scene) != {255}, "it is for a GIF with a transparent background"),
-        ("max_size", Can.SHRINK in format.can, f"it is for one file of {names_that(Can.SHRINK)}"),
-    ):
-        if getattr(scene, key) is None or useful:
-            continue
-        error = scene.error(key, f"has no effect on this {format.name}: {why_not}")
-        if key == "max_size" and scene.origin(key).rank is Rank.FLAG:  # the file could come out too large
+    for key, reason in _idle_settings(scene, format).items():
+        error = scene.error(key, f"has no effect on this {format.name}: {reason}")
+        rank = scene.origin(key).rank
+        if key == "max_size" and rank is Rank.FLAG:  # the file could come out too large
             raise error
-        if scene.origin(key).rank >= Rank.FILE:
+        if rank >= Rank.FILE:
             notes.append(str(error))
         scene = without(scene, key)
     return scene
 
 
-def _check_size(scene: Scene, format: Format, notes: list[str]) -> None:
-    width, height = scene.size
-    if max(scene.size) > format.longest_side:
-        raise scene.error("size", f"{format.name} holds at most {format.longest_side:,} px a side")
-    if format.even_sides and (width % 2 or height % 2):
-        smaller = f"{max(2, width - width % 2)}x{max(2, height - height % 2)}"
-        larger = f"{width + width % 2}x{height + height % 2}"
-        beside = " or ".join(dict.fromkeys([smaller, larger]))
-        raise scene.error("size", f"H.264 needs even sides, not {width}x{height}; use {beside}")
-    if format.name == "mp4" and width * height > LEVEL_5_MACROBLOCKS * MACROBLOCK**2:
-        notes.append(f"many phones, browsers and editors refuse H.264 above 4096x2304, and this is {width}x{height}")
-
-
-def _give_way(scene: Scene, key: str, value: Any, problem: str, advice: str, notes: list[str]) -> Scene:
-    """The scene with `key` changed to `value`, or made automatic by None. The user's own choice is refused instead."""
+def _give_way(scene: Scene, key: str, obstacle: Obstacle, *, notes: list[str], value: Any = None) -> Scene:
+    """The scene with `key` changed to `value`, or else made automatic. The user's own choice is refused instead."""
     if scene.origin(key).rank > Rank.STORED:
-        raise scene.error(key, f"{problem}; {advice}")
-    notes.append(str(scene.error(key, f"gave way, since {problem}")))
-    return checked(without(scene, key) if value is None else scene.unchecked(**{key: value}))
+        raise scene.error(key, str(obstacle))
+    notes.append(str(scene.error(key, f"gave way, since {obstacle.problem}")))
+    if value is None:
+        return checked(without(scene, key))
+    return checked(scene.unchecked(**{key: value}))
 
 
 def _opaque(colors: Curve[Color]) -> Curve[Color]:
-    return colors.map(lambda color: color.with_alpha(255))
+    return colors.map(lambda color: color.with_alpha(OPAQUE))
 
 
-def _without_alphas(scene: Scene, unwanted: set[int], problem: str, advice: str, notes: list[str]) -> Scene:
+def _without_alphas(scene: Scene, unwanted: frozenset[int], obstacle: Obstacle, *, notes: list[str]) -> Scene:
     def has_some(colors: Curve[Color] | None) -> bool:
-        return bool(colors and colors.alphas & unwanted)
+        return colors is not None and not unwanted.isdisjoint(colors.alphas)
 
     if has_some(scene.background):
-        scene = _give_way(scene, "background", None, problem, advice, notes)
+        scene = _give_way(scene, "background", obstacle, notes=notes)
     if scene.color and any(map(has_some, scene.color)):
-        scene = _give_way(scene, "color", tuple(map(_opaque, scene.color)), problem, advice, notes)
+        scene = _give_way(scene, "color", obstacle, notes=notes, value=tuple(map(_opaque, scene.color)))
     if any(has_some(ball.color) for ball in scene.ball):
-        raise scene.error("ball", f"{problem}; {advice}")
+        raise scene.error("ball", str(obstacle))
     return scene
 
 
-def _suited_look(scene: Scene, format: Format, notes: list[str]) -> Scene:
-    if Can.ALPHA not in format.can:
-        advice = f"use {names_that(Can.ALPHA)}, or opaque colours"
-        return _without_alphas(scene, set(range(255)), f"{format.name} has no transparency", advice, notes)
-    if format.name == "gif" and not scene.matte:
-        problem = "a GIF pixel is clear or opaque, never between"
-        advice = "add --matte with the page's colour, or use webp or apng"
-        scene = _without_alphas(scene, set(range(1, 255)), problem, advice, notes)
-        if scene.glow and 0 in alphas(scene):
-            scene = _give_way(scene, "glow", None, problem, advice, notes)
-    if format.name == "svg":
-        problem, advice = "SVG holds the bands and outline styles, without glow", "change the look, or use png"
-        if scene.glow:
-            scene = _give_way(scene, "glow", None, problem, advice, notes)
-        if scene.style not in ("bands", "outline"):
-            scene = _give_way(scene, "style", None, problem, advice, notes)
-        if scene.depth is None:  # vectors are seen enlarged
-            scene = scene.unchecked(depth=16)
+def _without_alpha(scene: Scene, format: Format, notes: list[str]) -> Scene:
+    obstacle = Obstacle(f"{format.name} has no transparency", f"use {names_that(Can.ALPHA)}, or opaque colours")
+    return _without_alphas(scene, NOT_OPAQUE, obstacle, notes=notes)
+
+
+def _with_one_bit_alpha(scene: Scene, format: Format, notes: list[str]) -> Scene:
+    obstacle = Obstacle(
+        problem=f"a {format.name.upper()} pixel is clear or opaque, never between",
+        advice="add --matte with the page's colour, or use webp or apng",
+    )
+    scene = _without_alphas(scene, PARTLY_CLEAR, obstacle, notes=notes)
+    if scene.glow and 0 in alphas(scene):
+        scene = _give_way(scene, "glow", obstacle, notes=notes)
+    return scene
+
+
+def _traceable(scene: Scene, format: Format, notes: list[str]) -> Scene:
+    styles = " and ".join(name for name, style in STYLES.items() if style.traceable)
+    obstacle = Obstacle(f"{format.name.upper()} holds the {styles} styles, without glow", "change the look, or use png")
+    if scene.glow:
+        scene = _give_way(scene, "glow", obstacle, notes=notes)
+    if not scene.style_traits.traceable:
+        scene = _give_way(scene, "style", obstacle, notes=notes)
+    if scene.depth is None:
+        scene = scene.unchecked(depth=VECTOR_DEPTH)
     return scene
 
 
 def suited(scene: Scene, format: Format, notes: list[str]) -> Scene:
     """The scene as `format` can hold it. Each change adds a line to `notes`."""
-    _check_size(scene, format, notes)
-    return _without_idle_settings(_suited_look(scene, format, notes), format, notes)
+    if max(scene.size) > format.longest_side:
+        raise scene.error("size", f"{format.name} holds at most {format.longest_side:,} px a side")
+    check = format.load().check
+    if check:
+        notes.extend(check(scene))
+    if Can.ALPHA not in format.can:
+        scene = _without_alpha(scene, format, notes)
+    if format.one_bit_alpha and not scene.matte:
+        scene = _with_one_bit_alpha(scene, format, notes)
+    if format.vector:
+        scene = _traceable(scene, format, notes)
+    return _without_idle_settings(scene, format, notes)

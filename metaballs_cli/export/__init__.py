@@ -1,1 +1,1 @@
-"""Frames in, files out. A format is one function, and one line in `formats.FORMATS`."""
+"""Frames in, files out. A format is one module or package, and one entry in `formats`."""

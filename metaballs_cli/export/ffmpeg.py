@@ -7,12 +7,20 @@ import subprocess
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import IO
 
 from metaballs_cli.errors import RenderError
 from metaballs_cli.signals import uninterrupted
 
 ADVICE = "Install ffmpeg and put it on PATH, or set IMAGEIO_FFMPEG_EXE to it. GIF, WebP and PNG work without it."
 PIPE_BYTES = 1 << 20
+# How much of the end of ffmpeg's log an error shows.
+LOG_BYTES = 1500
+LOG_LINES = 8
+
+
+class Failure(RenderError):
+    """ffmpeg started, and did not finish its work."""
 
 
 def executable() -> str:
@@ -32,52 +40,70 @@ def address(path: Path) -> str:
 def metadata_arguments(record: str, folder: Path) -> list[str]:
     """A second input that holds the record as a comment. A file has no length limit, as a command line does."""
     file = folder / "metadata.txt"
-    escaped = re.sub(r"([=;#\\])", r"\\\1", record)
-    file.write_text(";FFMETADATA1\n" + (f"comment={escaped}\n" if record else ""), encoding="ascii")
+    text = ";FFMETADATA1\n"
+    if record:
+        escaped = re.sub(r"([=;#\\])", r"\\\1", record)
+        text += f"comment={escaped}\n"
+    file.write_text(text, encoding="ascii")
     return ["-f", "ffmetadata", "-i", address(file), "-map", "0:v", "-map_metadata", "1"]
 
 
-def _feed(process: subprocess.Popen[bytes], pieces: Iterable[memoryview]) -> bool:
+def _start(program: str, arguments: Sequence[str], printed: IO[bytes], log: IO[bytes]) -> subprocess.Popen[bytes]:
+    whole_frames_only = ["-fflags", "+discardcorrupt"]  # or a file that is cut inside its last frame passes for whole
+    command = [program, "-hide_banner", "-nostdin", "-v", "error", "-y", *whole_frames_only, *arguments]
+    try:
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=printed, stderr=log)
+    except OSError as error:
+        raise RenderError(f"cannot run ffmpeg at {program}: {error.strerror}. {ADVICE}") from None
+
+
+def _feed(pipe: IO[bytes], pieces: Iterable[memoryview]) -> bool:
     """Whether ffmpeg took everything."""
-    assert process.stdin
     with contextlib.suppress(ImportError, AttributeError, OSError):  # a wider pipe is only faster
         import fcntl
 
-        fcntl.fcntl(process.stdin, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
     for piece in pieces:
         try:
-            process.stdin.write(piece)
-            process.stdin.flush()
+            pipe.write(piece)
+            pipe.flush()
         except OSError:
             return False
     return True
 
 
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    with uninterrupted():
+        process.kill()
+        process.wait()
+        if process.stdin:
+            with contextlib.suppress(OSError):
+                process.stdin.close()
+
+
+def _last_lines(log: IO[bytes]) -> str:
+    length = log.seek(0, os.SEEK_END)
+    log.seek(max(0, length - LOG_BYTES))
+    lines = log.read().decode(errors="replace").splitlines()
+    return "".join(f"\n  {line}" for line in lines[-LOG_LINES:])
+
+
 def run(arguments: Sequence[str], pieces: Iterable[memoryview] = ()) -> bytes:
     """What ffmpeg prints, given `pieces` as its input."""
-    whole_frames_only = ["-fflags", "+discardcorrupt"]  # or a file that is cut inside its last frame passes for whole
-    command = [executable(), "-hide_banner", "-nostdin", "-v", "error", "-y", *whole_frames_only, *arguments]
+    program = executable()
     process = None
     with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as log:
         try:
             with uninterrupted():
-                try:
-                    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=printed, stderr=log)
-                except OSError as error:
-                    raise RenderError(f"cannot run ffmpeg at {command[0]}: {error.strerror}. {ADVICE}") from None
-            complete = _feed(process, pieces)
+                process = _start(program, arguments, printed=printed, log=log)
+            took_everything = process.stdin is not None and _feed(process.stdin, pieces)
             process.communicate()
         finally:
             if process and process.returncode is None:
-                with uninterrupted():
-                    process.kill()
-                    process.wait()
-                    with contextlib.suppress(OSError):
-                        process.stdin and process.stdin.close()
-        if process.returncode or not complete:
-            log.seek(max(0, log.seek(0, os.SEEK_END) - 1500))
-            last_lines = "".join(f"\n  {line}" for line in log.read().decode(errors="replace").splitlines()[-8:])
-            how = f"failed with status {process.returncode}" if process.returncode else "stopped before the last frame"
-            raise RenderError(f"ffmpeg {how}{last_lines}")
+                _stop(process)
+        if process.returncode:
+            raise Failure(f"ffmpeg failed with status {process.returncode}{_last_lines(log)}")
+        if not took_everything:
+            raise Failure(f"ffmpeg stopped before the last frame{_last_lines(log)}")
         printed.seek(0)
         return printed.read()

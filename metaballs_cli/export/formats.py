@@ -1,9 +1,18 @@
 """The output formats and what each can hold. Importing this does not import numpy."""
 
+from collections.abc import Callable
 from enum import Flag, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from metaballs_cli import limits
+
+if TYPE_CHECKING:
+    from metaballs_cli.export.job import Writer
+
+Loader = Callable[[], "Writer"]
+
+DEFAULT_QUALITY = 80
+BEST_QUALITY = 100
 
 
 class Can(Flag):
@@ -13,46 +22,143 @@ class Can(Flag):
     SHRINK = auto()  # takes --max-size
     STREAM = auto()  # is written from start to end, so it can go to a pipe
     RAW = auto()  # has no timing of its own
-    STILL = auto()
+    STILL = auto()  # holds one frame, so a clip is a sequence of files
     JOIN = auto()
 
 
 class Format(NamedTuple):
     name: str
     suffix: str
-    writer: str  # "module.function" in this package
+    load: Loader
     can: Can
+    other_suffixes: tuple[str, ...] = ()  # of other formats, which it may take when it is asked for by name
+    atlas_suffix: str | None = None  # of a second file beside the output
     most_fps: int | None = None
     longest_side: int = limits.SIDE
-    even_sides: bool = False
+    one_bit_alpha: bool = False  # a pixel is clear or opaque, so soft edges need a matte
+    quantizes: bool = False  # it picks a palette for smooth looks, and a smaller one saves bytes
+    vector: bool = False  # it holds contours, and so only looks that can be traced
 
 
-_IMAGE = Can.ALPHA | Can.PLAYS | Can.SHRINK
-_VIDEO = Can.QUALITY | Can.SHRINK | Can.JOIN
-_RAW = Can.RAW | Can.STREAM | Can.PLAYS
-
-# Browsers slow down any animated image whose delay is 10 ms or less, hence `most_fps`.
-FORMATS = {
-    format.name: format
-    for format in (
-        Format("gif", ".gif", "gif.write", _IMAGE | Can.STREAM, most_fps=50),
-        Format("webp", ".webp", "webp.write", _IMAGE | Can.QUALITY, most_fps=90, longest_side=16_383),
-        Format("apng", ".apng", "apng.write", _IMAGE | Can.STREAM, most_fps=90),
-        Format("mp4", ".mp4", "video.write", _VIDEO, even_sides=True),
-        Format("webm", ".webm", "video.write", _VIDEO | Can.ALPHA),
-        Format("mov", ".mov", "video.write", _VIDEO | Can.ALPHA),
-        Format("png", ".png", "png.write_still", Can.ALPHA | Can.STILL | Can.STREAM | Can.SHRINK),
-        Format("spritesheet", ".png", "spritesheet.write", Can.ALPHA),
-        Format("svg", ".svg", "svg.write", Can.ALPHA | Can.STILL | Can.STREAM),
-        Format("nut", ".nut", "raw.write", _RAW | Can.ALPHA),
-        Format("y4m", ".y4m", "raw.write", _RAW),
-        Format("gray", ".gray", "raw.write", _RAW),
-        Format("rgb", ".rgb", "raw.write", _RAW),
-        Format("rgba", ".rgba", "raw.write", _RAW | Can.ALPHA),
-    )
-}
-DEFAULT_QUALITY = 80
+FORMATS: dict[str, Format] = {}
 
 
 def names_that(can: Can) -> str:
     return ", ".join(format.name for format in FORMATS.values() if can in format.can)
+
+
+def _format(name: str, suffix: str, can: Can, **traits: Any) -> Callable[[Loader], None]:
+    def register(load: Loader) -> None:
+        FORMATS[name] = Format(name=name, suffix=suffix, load=load, can=can, **traits)
+
+    return register
+
+
+_ANIMATION = Can.ALPHA | Can.PLAYS | Can.SHRINK
+_VIDEO = Can.QUALITY | Can.SHRINK | Can.JOIN
+_STILL = Can.ALPHA | Can.STILL | Can.STREAM
+_RAW = Can.RAW | Can.STREAM | Can.PLAYS
+
+# Browsers slow down any animated image whose delay is 10 ms or less, hence `most_fps`.
+# Where formats share a suffix, the first one here is what the suffix means.
+
+
+@_format("gif", ".gif", _ANIMATION | Can.STREAM, most_fps=50, one_bit_alpha=True, quantizes=True)
+def _gif() -> "Writer":
+    from metaballs_cli.export.gif import WRITER
+
+    return WRITER
+
+
+@_format("webp", ".webp", _ANIMATION | Can.QUALITY, most_fps=90, longest_side=16_383)
+def _webp() -> "Writer":
+    from metaballs_cli.export.webp import WRITER
+
+    return WRITER
+
+
+@_format("apng", ".apng", _ANIMATION | Can.STREAM, most_fps=90, other_suffixes=(".png",))
+def _apng() -> "Writer":
+    from metaballs_cli.export.apng import WRITER
+
+    return WRITER
+
+
+@_format("mp4", ".mp4", _VIDEO)
+def _mp4() -> "Writer":
+    from metaballs_cli.export.video.h264 import WRITER
+
+    return WRITER
+
+
+@_format("webm", ".webm", _VIDEO | Can.ALPHA)
+def _webm() -> "Writer":
+    from metaballs_cli.export.video.vp9 import WRITER
+
+    return WRITER
+
+
+@_format("mov", ".mov", _VIDEO | Can.ALPHA)
+def _mov() -> "Writer":
+    from metaballs_cli.export.video.prores import WRITER
+
+    return WRITER
+
+
+@_format("png", ".png", _STILL | Can.SHRINK)
+def _png() -> "Writer":
+    from metaballs_cli.export.png import WRITER
+
+    return WRITER
+
+
+@_format("spritesheet", ".png", Can.ALPHA, atlas_suffix=".json")
+def _spritesheet() -> "Writer":
+    from metaballs_cli.export.spritesheet import WRITER
+
+    return WRITER
+
+
+@_format("svg", ".svg", _STILL, vector=True)
+def _svg() -> "Writer":
+    from metaballs_cli.export.svg import WRITER
+
+    return WRITER
+
+
+@_format("nut", ".nut", _RAW | Can.ALPHA)
+def _nut() -> "Writer":
+    from metaballs_cli.export.raw.nut import WRITER
+
+    return WRITER
+
+
+@_format("y4m", ".y4m", _RAW)
+def _y4m() -> "Writer":
+    from metaballs_cli.export.raw.y4m import WRITER
+
+    return WRITER
+
+
+@_format("gray", ".gray", _RAW)
+def _gray() -> "Writer":
+    from metaballs_cli.export.raw.bare import GRAY
+
+    return GRAY
+
+
+@_format("rgb", ".rgb", _RAW)
+def _rgb() -> "Writer":
+    from metaballs_cli.export.raw.bare import RGB
+
+    return RGB
+
+
+@_format("rgba", ".rgba", _RAW | Can.ALPHA)
+def _rgba() -> "Writer":
+    from metaballs_cli.export.raw.bare import RGBA
+
+    return RGBA
+
+
+FOLDER_FORMAT = FORMATS["png"]  # what a bare folder is filled with

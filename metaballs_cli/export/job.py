@@ -1,15 +1,20 @@
-"""Everything that a format's writer is given."""
+"""What a format's writer is given, and what it offers."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
-from importlib import import_module
 from typing import NamedTuple
 
 from metaballs_cli.export.formats import Can, Format
+from metaballs_cli.export.metadata import Record, identity_of
 from metaballs_cli.export.outlet import Outlet
 from metaballs_cli.export.pattern import Pattern
-from metaballs_cli.export.record import Record, identity_of
+from metaballs_cli.look.chain import Look
 from metaballs_cli.pipeline.clip import Clip
+from metaballs_cli.scene.model import Scene
+
+FOR_EVER = 0  # plays
 
 
 class Options(NamedTuple):
@@ -24,19 +29,17 @@ class Options(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
+    """One output to write."""
+
     clip: Clip
     format: Format
     outlet: Outlet
     options: Options
-    contents: Record
+    record: Record
     notes: list[str]  # a writer adds what the user should know
     quality: int | None
-    gif_colors: int | None = None  # fewer than a palette holds, to fit a size
-    pattern: Pattern | None = None
-
-    @property
-    def record(self) -> str:
-        return self.contents.text()
+    most_colors: int | None = None  # fewer than a palette holds, to fit a size
+    pattern: Pattern | None = None  # the names of a sequence
 
     @cached_property
     def identity(self) -> str:
@@ -44,16 +47,40 @@ class Job:
 
     @property
     def plays(self) -> int:
-        """0 is for ever."""
         scene = self.clip.scene
-        return scene.plays if scene.plays is not None else int(Can.RAW in self.format.can or not scene.loop)
+        if scene.plays is not None:
+            return scene.plays
+        if scene.loop and Can.RAW not in self.format.can:
+            return FOR_EVER
+        return 1
 
     def run(self) -> None:
-        name, function = self.format.writer.split(".")
-        module = import_module(f"metaballs_cli.export.{name}")
-        if self.pattern:
+        writer = self.format.load()
+        if self.pattern and writer.stills:
             from metaballs_cli.export import sequence
 
-            sequence.write(self, self.pattern, module.stills)
+            sequence.write(self, self.pattern, writer.stills)
         else:
-            getattr(module, function)(self)
+            writer.write(self)
+
+
+Stills = Callable[[Job, Iterable[int]], Iterator[tuple[int, bytes]]]  # the number and the file of each frame asked for
+
+
+class Writer(NamedTuple):
+    """A format's code. Only `write` is needed."""
+
+    write: Callable[[Job], None]
+    stills: Stills | None = None  # for `Can.STILL`
+    container_arguments: Callable[[Fraction], list[str]] | None = None  # ffmpeg's at a frame rate, for `Can.JOIN`
+    is_lossless: Callable[[Look, int | None], bool] | None = None  # at a quality; otherwise `Can.QUALITY` means lossy
+    check: Callable[[Scene], list[str]] | None = None  # refuses a scene before frame 0, or gives notes about it
+
+
+def writer_of_stills(stills: Stills) -> Writer:
+    """The writer of a format that holds one frame to a file."""
+
+    def write(job: Job) -> None:
+        job.outlet.write(data for _, data in stills(job, job.clip.span))
+
+    return Writer(write, stills=stills)

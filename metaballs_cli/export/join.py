@@ -8,12 +8,16 @@ from typing import Any, NamedTuple
 from metaballs_cli.errors import InputError
 from metaballs_cli.export import ffmpeg, record
 from metaballs_cli.export.formats import FORMATS, Can, names_that
+from metaballs_cli.export.metadata import Record, identity_of
 from metaballs_cli.export.outlet import writing
-from metaballs_cli.export.video import container_arguments
 from metaballs_cli.pipeline.clip import Clip
+
+MICROSECONDS_A_SECOND = 10**6
 
 
 class Piece(NamedTuple):
+    """What a shard's record says of its place in the clip."""
+
     clip: str  # a hash of all that the pieces must share
     format: str
     fps: str
@@ -29,71 +33,109 @@ class Part(NamedTuple):
 
 
 def piece_of(clip: Clip, format: str) -> Piece:
-    return Piece(record.identity_of(clip), format, str(clip.fps), clip.span.start, clip.span.stop, clip.scene.frames)
+    return Piece(
+        clip=identity_of(clip),
+        format=format,
+        fps=str(clip.fps),
+        start=clip.span.start,
+        stop=clip.span.stop,
+        frames=clip.scene.frames,
+    )
+
+
+def _piece_in(contents: dict[str, Any]) -> Piece | None:
+    """None unless the record holds a piece that makes sense."""
+    try:
+        piece = Piece(**contents["piece"])
+        has_right_types = [type(value) for value in piece] == list(Piece.__annotations__.values())
+        if has_right_types and Fraction(piece.fps) > 0:
+            return piece
+    except (KeyError, TypeError, ValueError, ZeroDivisionError):
+        pass
+    return None
+
+
+def _count_frames(file: Path, container: str) -> int:
+    listing = ffmpeg.run(["-f", container, "-i", ffmpeg.address(file), "-c", "copy", "-f", "framecrc", "pipe:1"])
+    return len([line for line in listing.splitlines() if not line.startswith(b"#")])
 
 
 def _read_part(file: Path) -> Part:
     try:
         with file.open("rb") as stream:
             container = record.container_of(stream.read(record.HEAD_BYTES))
-            if container not in ("mov", "matroska"):
+            if container is None or container not in record.VIDEO_CONTAINERS:
                 raise InputError(f"{file} is not a video; join takes {names_that(Can.JOIN)}")
-            contents = record.read(stream, container, str(file), file)
+            contents = record.read(stream, container, name=str(file), file=file)
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}") from None
-    try:
-        piece = Piece(**contents["piece"])
-        if [*map(type, piece)] != [str, str, str, int, int, int] or Fraction(piece.fps) <= 0:
-            raise ValueError
-    except (KeyError, TypeError, ValueError, ZeroDivisionError):
-        raise InputError(f"{file} is not a shard; make the parts with `metaballs render --shard I/N`") from None
-    packets = ffmpeg.run(["-f", container, "-i", ffmpeg.address(file), "-c", "copy", "-f", "framecrc", "pipe:1"])
-    if (found := sum(not line.startswith(b"#") for line in packets.splitlines())) != piece.stop - piece.start:
-        raise InputError(f"{file} is cut short: it has {found} of its {piece.stop - piece.start} frames")
+    piece = _piece_in(contents)
+    if piece is None:
+        raise InputError(f"{file} is not a shard; make the parts with `metaballs render --shard I/N`")
+    found = _count_frames(file, container)
+    expected = piece.stop - piece.start
+    if found != expected:
+        raise InputError(f"{file} is cut short: it has {found} of its {expected} frames")
     return Part(piece, file, contents.get("scene"))
 
 
-def _check_whole(parts: list[Part]) -> None:
-    reached, last = 0, parts[0]
+def _check_one_clip(parts: list[Part]) -> None:
+    first = parts[0]
     for part in parts:
-        if (part.piece.clip, part.piece.format) != (last.piece.clip, last.piece.format):
-            raise InputError(f"{last.file} and {part.file} are from different scenes or settings")
+        if part.piece.clip != first.piece.clip or part.piece.format != first.piece.format:
+            raise InputError(f"{first.file} and {part.file} are from different scenes or settings")
+
+
+def _check_whole(parts: list[Part]) -> None:
+    reached = 0
+    last = parts[0]
     for part in parts:
         if part.piece.start < reached:
             raise InputError(f"{part.file} repeats frames of {last.file}, from frame {part.piece.start}")
         if part.piece.start > reached:
             raise InputError(f"frames {reached}:{part.piece.start} are missing, before {part.file}")
-        reached, last = part.piece.stop, part
+        reached = part.piece.stop
+        last = part
     if reached != last.piece.frames:
         raise InputError(f"frames {reached}:{last.piece.frames} are missing, after {last.file}")
+
+
+def _container_arguments(piece: Piece, output: str) -> list[str]:
+    format = FORMATS.get(piece.format)
+    if format and Path(output).suffix.lower() == format.suffix:
+        arguments_at = format.load().container_arguments
+        if arguments_at:
+            return arguments_at(Fraction(piece.fps))
+    raise InputError(f"the parts are {piece.format}, and join does not re-encode; name the output NAME.{piece.format}")
+
+
+def _playlist(parts: list[Part]) -> str:
+    """For ffmpeg's concat. Durations are rounded on the running total, so that the errors never add up."""
+    fps = Fraction(parts[0].piece.fps)
+    entries = []
+    for part in parts:
+        name = ffmpeg.address(part.file)
+        if "\r" in name or "\n" in name:
+            raise InputError(f"ffmpeg cannot join a file with a line break in its name: {name!r}")
+        escaped = name.replace("'", r"'\''")
+        start = round(part.piece.start / fps * MICROSECONDS_A_SECOND)
+        stop = round(part.piece.stop / fps * MICROSECONDS_A_SECOND)
+        entries.append(f"file '{escaped}'\nduration {stop - start}us\n")
+    return "".join(entries)
 
 
 def join(output: str, files: Sequence[Path]) -> tuple[int, int]:
     """Returns the frames and the bytes written. The parts may come in any order."""
     parts = sorted(map(_read_part, files), key=lambda part: part.piece.start)
+    _check_one_clip(parts)
     _check_whole(parts)
-    format, fps = parts[0].piece.format, Fraction(parts[0].piece.fps)
-    if format not in FORMATS or Path(output).suffix.lower() != FORMATS[format].suffix:
-        raise InputError(f"the parts are {format}, and join does not re-encode; name the output NAME.{format}")
-    listing, elapsed = [], 0
-    for part in parts:
-        if set(name := ffmpeg.address(part.file)) & set("\r\n"):
-            raise InputError(f"ffmpeg cannot join a file with a line break in its name: {name!r}")
-        microseconds = round(part.piece.stop / fps * 10**6) - elapsed
-        elapsed += microseconds
-        listing.append("file '{}'\nduration {}us\n".format(name.replace("'", r"'\''"), microseconds))
+    first = parts[0]
+    container = _container_arguments(first.piece, output)
+    playlist = _playlist(parts)
     with writing(output, files) as outlet:
-        (outlet.scratch / "parts.txt").write_text("".join(listing), encoding="utf-8", errors="surrogateescape")
-        arguments = [
-            "-f",
-            "concat",
-            "-safe",
-            "0",
-            "-auto_convert",
-            "0",
-            "-i",
-            ffmpeg.address(outlet.scratch / "parts.txt"),
-        ]
-        arguments += [*ffmpeg.metadata_arguments(record.Record(parts[0].scene).text(), outlet.scratch), "-c", "copy"]
-        ffmpeg.run([*arguments, *container_arguments(format, fps), ffmpeg.address(outlet.path)])
-    return parts[0].piece.frames, outlet.bytes
+        playlist_file = outlet.scratch / "parts.txt"
+        playlist_file.write_text(playlist, encoding="utf-8", errors="surrogateescape")
+        source = ["-f", "concat", "-safe", "0", "-auto_convert", "0", "-i", ffmpeg.address(playlist_file)]
+        metadata = ffmpeg.metadata_arguments(Record(first.scene).text, outlet.scratch)
+        ffmpeg.run([*source, *metadata, "-c", "copy", *container, ffmpeg.address(outlet.path)])
+    return first.piece.frames, outlet.bytes

@@ -16,18 +16,22 @@ from metaballs_cli.signals import uninterrupted
 STDOUT = "-"
 COPY_BYTES = 1 << 20
 OWNER_ONLY = 0o700
+UNCHANGED = -1  # an owner or a group, to `chown`
+STDOUT_DESCRIPTOR = 1
+DESCRIPTOR_NAMES = ("/dev/stdout", "/dev/fd/", "/proc/self/fd/")
 
 Send = Callable[[memoryview], int]  # writes some of the bytes to a pipe or stream, and says how many
 
 
 def is_pipe(output: str) -> bool:
     """Whether the output is a pipe or device, which is written directly and never replaced."""
-    if output == STDOUT or os.path.abspath(output).startswith(("/dev/stdout", "/dev/fd/", "/proc/self/fd/")):
+    if output == STDOUT or os.path.abspath(output).startswith(DESCRIPTOR_NAMES):
         return True
     return os.path.exists(output) and not (os.path.isfile(output) or os.path.isdir(output))
 
 
 def _file_id(file: Path) -> tuple[int, int]:
+    """The same for every name and link of one file."""
     status = file.stat()
     return status.st_dev, status.st_ino
 
@@ -59,12 +63,13 @@ def _inherit_access(new: Path, old: Path) -> None:
     """Give a file the owner, mode and access list of the one that it replaces."""
     status = old.stat()
     if hasattr(os, "chown"):
-        for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
-            with suppress(OSError):  # only root may give a file away
-                os.chown(new, owner, group)
+        with suppress(OSError):  # only a member may use a group
+            os.chown(new, UNCHANGED, status.st_gid)
+        with suppress(OSError):  # only root may give a file away
+            os.chown(new, status.st_uid, UNCHANGED)
     with suppress(OSError):  # some disks have no modes
         shutil.copystat(old, new)
-    os.utime(new)
+    os.utime(new)  # copystat also copied the old time
 
 
 def _move(ready: Path, target: Path) -> None:
@@ -101,6 +106,7 @@ class Outlet:
                 file.writelines(pieces)
 
     def commit(self) -> None:
+        """Hand over the finished work: down the pipe, or into its place."""
         if self.pipe:
             if self.path.exists():
                 self.bytes += _send(_contents(self.path), self.pipe)
@@ -132,7 +138,8 @@ def _send(pieces: Iterable[bytes | memoryview], pipe: Send) -> int:
         rest = memoryview(piece).cast("B")
         sent += len(rest)
         while rest:
-            rest = rest[pipe(rest) :]
+            taken = pipe(rest)
+            rest = rest[taken:]
     return sent
 
 
@@ -143,34 +150,47 @@ def _is_terminal(output: str, pipe: BinaryIO) -> bool:
     if output != STDOUT:
         return Path(output).name.upper() != "NUL"
     try:
-        os.get_terminal_size(1)
+        os.get_terminal_size(STDOUT_DESCRIPTOR)
     except OSError:
         return False
     return True
 
 
+def _opened(output: str) -> BinaryIO:
+    if output == STDOUT:
+        return open(os.dup(STDOUT_DESCRIPTOR), "wb")
+    return open(output, "ab")
+
+
 @contextmanager
 def _pipe_to(output: str) -> Iterator[Send]:
     """Nothing is ever buffered in it, so closing cannot block on a stalled reader or fail on a departed one."""
-    with open(os.dup(1), "wb") if output == STDOUT else open(output, "ab") as pipe:
+    with _opened(output) as pipe:
         if _is_terminal(output, pipe):
             raise InputError("the output is a terminal; pipe it into a program, or redirect it to a file")
         yield partial(os.write, pipe.fileno())
 
 
+def _make_scratch(outlet: Outlet, output: str) -> None:
+    try:
+        outlet.folder.mkdir(parents=True)
+        with suppress(OSError):  # some disks have no modes
+            outlet.scratch.chmod(OWNER_ONLY)  # the old output may be private
+        outlet.path.touch()  # finds a name that is too long now, not after the render
+        outlet.path.unlink()
+    except OSError as error:
+        message = f"cannot write {output}: {error.strerror}"
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise RenderError(message) from None
+        raise InputError(message) from None
+
+
 @contextmanager
 def _outlet(output: str, target: Path, pipe: Send | None) -> Iterator[Outlet]:
-    outlet = Outlet(target, target.parent / f".metaballs-{os.urandom(6).hex()}", pipe)
+    scratch = target.parent / f".metaballs-{os.urandom(6).hex()}"
+    outlet = Outlet(target, scratch, pipe)
     try:
-        try:
-            outlet.folder.mkdir(parents=True)
-            with suppress(OSError):  # some disks have no modes
-                outlet.scratch.chmod(OWNER_ONLY)  # the old output may be private
-            outlet.path.touch()  # finds a name that is too long now, not after the render
-            outlet.path.unlink()
-        except OSError as error:
-            kind = RenderError if error.errno in (errno.ENOSPC, errno.EDQUOT) else InputError
-            raise kind(f"cannot write {output}: {error.strerror}") from None
+        _make_scratch(outlet, output)
         yield outlet
         outlet.commit()
     finally:
@@ -178,9 +198,17 @@ def _outlet(output: str, target: Path, pipe: Send | None) -> Iterator[Outlet]:
             shutil.rmtree(outlet.scratch, ignore_errors=True)
 
 
+def _checked_target(output: str, inputs: Iterable[Path]) -> Path:
+    """The file that `output` leads to, if it may be replaced."""
+    target = Path(os.path.realpath(output))
+    refuse_inputs([target], inputs)
+    refuse_unwritable([Path(output)])
+    return target
+
+
 @contextmanager
 def writing(
-    output: str, inputs: Iterable[Path] = (), among_many: bool = False, stream: BinaryIO | None = None
+    output: str, inputs: Iterable[Path] = (), *, among_many: bool = False, stream: BinaryIO | None = None
 ) -> Iterator[Outlet]:
     """An outlet whose files replace the real ones only if the block ends well.
 
@@ -199,11 +227,8 @@ def writing(
             with _pipe_to(output) as pipe, _outlet(output, stand_in, pipe) as outlet:
                 yield outlet
         else:
-            target = Path(output).absolute() if among_many else Path(os.path.realpath(output))
-            if not among_many:
-                refuse_inputs([target], inputs)
-                refuse_unwritable([Path(output)])
-            with _outlet(output, target, None) as outlet:
+            target = Path(output).absolute() if among_many else _checked_target(output, inputs)
+            with _outlet(output, target, pipe=None) as outlet:
                 yield outlet
     except OSError as error:
         if piped and error.errno in (errno.EPIPE, errno.EINVAL):  # Windows reports a dead pipe as EINVAL

@@ -11,13 +11,14 @@ from pathlib import Path
 from metaballs_cli import limits
 from metaballs_cli.errors import InputError
 from metaballs_cli.export import record
+from metaballs_cli.export.metadata import IDENTITY_DIGITS
 
 APP = "metaballs"
 # The case of these letters makes the chunk private and "unsafe to copy": an editor drops it from a retouched frame.
 PNG_MARK = b"mbLS"
 UNKNOWN_CLIP = "unknown"
 MARK_BYTES = 256  # a mark lies within this many bytes of the start
-_MARK = re.compile(rb"(?:%s|<!-- metaballs frame of )([0-9a-f]{32})" % PNG_MARK)
+_MARK = re.compile(rb"(?:%s|<!-- metaballs frame of )([0-9a-f]{%d})" % (PNG_MARK, IDENTITY_DIGITS))
 
 
 def svg_mark(clip: str) -> str:
@@ -44,7 +45,9 @@ def clip_of_frame(file: Path) -> str | None:
         return None
     if mark:
         return mark[1].decode()
-    return UNKNOWN_CLIP if _is_unmarked_frame(file) else None
+    if _is_unmarked_frame(file):
+        return UNKNOWN_CLIP
+    return None
 
 
 def is_our_atlas(file: Path) -> bool:

@@ -6,58 +6,82 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from zlib_ng import zlib_ng
 
-from metaballs_cli.arrays import Array, Box, Size
-from metaballs_cli.export.job import Job
+from metaballs_cli.arrays import Box, Bytes, Size
+from metaballs_cli.export.job import Job, writer_of_stills
 from metaballs_cli.export.ownership import PNG_MARK
 from metaballs_cli.export.record import PNG_KEY
 from metaballs_cli.look.chain import Look
-from metaballs_cli.look.frames import Frame, unpack
+from metaballs_cli.look.frames import Frame, PaletteFrame, unpack
 from metaballs_cli.pipeline.clip import Shot
 
-NO_FILTER, UP_FILTER = 0, 2
+SIGNATURE = b"\x89PNG\r\n\x1a\n"
+BIT_DEPTH = 8
+PALETTE_COLOR_TYPE = 3
+COLOR_TYPES = {3: 2, 4: 6}  # by channels
+STANDARD_METHODS = bytes(3)  # deflate, a filter for each row, and no interlacing
+NO_FILTER = 0
+UP_FILTER = 2
 PILLOW_TEXT_LIMIT = 1 << 20  # Pillow refuses to inflate more
 
 
 def chunk(kind: bytes, data: bytes = b"") -> bytes:
-    return struct.pack(">I4s", len(data), kind) + data + struct.pack(">I", zlib_ng.crc32(data, zlib_ng.crc32(kind)))
+    checksum = zlib_ng.crc32(data, zlib_ng.crc32(kind))
+    return struct.pack(">I4s", len(data), kind) + data + struct.pack(">I", checksum)
 
 
 END = chunk(b"IEND")
 
 
 def record_chunk(record: str) -> bytes:
+    if not record:
+        return b""
     if len(record) >= PILLOW_TEXT_LIMIT:
         return chunk(b"tEXt", f"{PNG_KEY}\0{record}".encode())
-    return chunk(b"zTXt", f"{PNG_KEY}\0\0".encode() + zlib_ng.compress(record.encode())) if record else b""
+    return chunk(b"zTXt", f"{PNG_KEY}\0\0".encode() + zlib_ng.compress(record.encode()))
 
 
 class Encoder:
     """Writes frames as palette images where `indexed`, and as RGB or RGBA otherwise."""
 
     def __init__(self, look: Look, indexed: bool) -> None:
-        self._indexed, self._channels, self._flat = indexed, look.channels, look.flat
+        self._indexed = indexed
+        self._channels = look.channels
+        self._transparent = look.transparent
+        self._flat = look.flat
 
     def header(self, size: Size, frame: Frame, mark: bytes = b"") -> bytes:
-        color_type = 3 if self._indexed else {3: 2, 4: 6}[self._channels]
-        header = b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", *size, 8, color_type, 0, 0, 0)) + mark
-        if self._indexed and frame.palette is not None:
+        """All that comes before the pixels. `frame` lends its palette."""
+        color_type = PALETTE_COLOR_TYPE if self._indexed else COLOR_TYPES[self._channels]
+        header = SIGNATURE + chunk(b"IHDR", struct.pack(">IIBB", *size, BIT_DEPTH, color_type) + STANDARD_METHODS)
+        header += mark
+        if self._indexed and isinstance(frame, PaletteFrame):
             colors = unpack(frame.palette)
             header += chunk(b"PLTE", colors[:, :3].tobytes())
-            header += chunk(b"tRNS", colors[:, 3].tobytes()) if self._channels == 4 else b""
+            if self._transparent:
+                header += chunk(b"tRNS", colors[:, 3].tobytes())
         return header
 
-    def samples(self, frame: Frame, box: Box) -> Array:
+    def samples(self, frame: Frame, box: Box) -> Bytes:
         """The bytes of each row of `box`."""
-        return frame.over(box) if self._indexed else frame.channels(self._channels, box).reshape(box.shape[0], -1)
+        if self._indexed and isinstance(frame, PaletteFrame):
+            return frame.over(box)
+        picture = frame.channels(self._channels, box)
+        return picture.reshape(len(picture), -1)
 
-    def scanlines(self, samples: Array) -> Array:
-        lines = np.empty((len(samples), samples.shape[1] + 1), np.uint8)
-        lines[:, 0] = NO_FILTER
+    def scanlines(self, samples: Bytes) -> Bytes:
+        """Each row behind its filter's number. Shading is stored as its difference from the row above."""
+        rows, length = samples.shape
+        lines = np.empty((rows, 1 + length), np.uint8)
+        filters = lines[:, 0]
+        filtered = lines[:, 1:]
         if self._indexed and self._flat:
-            lines[:, 1:] = samples
+            filters[:] = NO_FILTER
+            filtered[:] = samples
         else:
-            lines[0, 1:], lines[1:, 0] = samples[0], UP_FILTER
-            np.subtract(samples[1:], samples[:-1], out=lines[1:, 1:])
+            filters[0] = NO_FILTER
+            filtered[0] = samples[0]
+            filters[1:] = UP_FILTER
+            np.subtract(samples[1:], samples[:-1], out=filtered[1:])
         return lines
 
     def compressor(self) -> "zlib_ng._Compress":
@@ -79,11 +103,10 @@ def stills(job: Job, numbers: Iterable[int]) -> Iterator[tuple[int, bytes]]:
     mark = chunk(PNG_MARK, job.identity.encode()) if job.pattern else b""
 
     def encode(shot: Shot) -> tuple[int, bytes]:
-        record = record_chunk(job.contents.text((shot.number, job.clip.scene.frames)))
+        record = record_chunk(job.record.text_of_still(shot.number, job.clip.scene.frames))
         return shot.number, encoder.whole_file(shot.frame, mark, record)
 
     return job.clip.map(encode, numbers=numbers)
 
 
-def write_still(job: Job) -> None:
-    job.outlet.write(data for _, data in stills(job, job.clip.span))
+WRITER = writer_of_stills(stills)

@@ -6,78 +6,103 @@ import os
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from metaballs_cli import limits
-from metaballs_cli.arrays import Array, Size
+from metaballs_cli.arrays import Bytes, Size
 from metaballs_cli.errors import InputError
 from metaballs_cli.export import ownership
-from metaballs_cli.export.job import Job
+from metaballs_cli.export.job import Job, Writer
 from metaballs_cli.export.outlet import refuse_inputs, refuse_unwritable
 from metaballs_cli.export.png import END, Encoder, chunk, record_chunk
 from metaballs_cli.pipeline.clip import Clip, Shot
 
 MOST_FRAMES = 65_536
+MOST_PIXELS = 2 * limits.PIXELS
+MILLISECONDS_A_SECOND = 1000
 BORDER = 1  # each frame's edge is repeated this far, so that a GPU's filtering never takes in its neighbour
 COMMON_TEXTURE_SIDE = 4096
 
 
-def _cell(clip: Clip) -> Size:
-    return clip.size[0] + 2 * BORDER, clip.size[1] + 2 * BORDER
+class Grid(NamedTuple):
+    columns: int
+    rows: int
+    cell: Size  # a frame with its border
+
+    @property
+    def size(self) -> Size:
+        cell_width, cell_height = self.cell
+        return self.columns * cell_width, self.rows * cell_height
 
 
-def _grid(clip: Clip) -> tuple[int, int]:
-    """Columns and rows, near a square."""
-    width, height = _cell(clip)
-    most_columns, most_rows = limits.SIDE // width, limits.SIDE // height
-    columns = min(math.ceil(math.sqrt(clip.count * height / width)), clip.count, most_columns)
-    columns = max(columns, math.ceil(clip.count / max(most_rows, 1)))
-    rows = math.ceil(clip.count / columns)
-    too_large = columns > most_columns or rows > most_rows or columns * rows * width * height > 2 * limits.PIXELS
-    if too_large or clip.count > MOST_FRAMES:
-        problem = "{:,} frames of {}x{} do not fit in one sprite sheet".format(clip.count, *clip.size)
-        limit = f"{MOST_FRAMES:,} frames, {limits.SIDE:,} px a side and {2 * limits.PIXELS:,} pixels"
+def _grid(clip: Clip) -> Grid:
+    """As near a square as the limits allow."""
+    width, height = clip.size
+    cell_width = width + 2 * BORDER
+    cell_height = height + 2 * BORDER
+    square_columns = math.ceil(math.sqrt(clip.count * cell_height / cell_width))
+    most_columns = min(clip.count, limits.SIDE // cell_width)
+    most_rows = max(1, limits.SIDE // cell_height)
+    fewest_columns = math.ceil(clip.count / most_rows)
+    columns = max(min(square_columns, most_columns), fewest_columns)
+    grid = Grid(columns, rows=math.ceil(clip.count / columns), cell=(cell_width, cell_height))
+    if max(grid.size) > limits.SIDE or math.prod(grid.size) > MOST_PIXELS or clip.count > MOST_FRAMES:
+        problem = f"{clip.count:,} frames of {width}x{height} do not fit in one sprite sheet"
+        limit = f"{MOST_FRAMES:,} frames, {limits.SIDE:,} px a side and {MOST_PIXELS:,} pixels"
         raise InputError(f"{problem} (at most {limit}); lower --frames or --size")
-    return columns, rows
+    return grid
 
 
-def _image(job: Job, columns: int, size: Size) -> Iterator[bytes]:
+def _image(job: Job, grid: Grid) -> Iterator[bytes]:
     clip = job.clip
     encoder = Encoder(clip.look, indexed=clip.look.one_palette)
     compressor = encoder.compressor()
 
-    def bordered(shot: Shot) -> Array:
+    def bordered(shot: Shot) -> Bytes:
         pixels = encoder.samples(shot.frame, shot.frame.whole).reshape(*shot.frame.whole.shape, -1)
         padded = np.pad(pixels, [(BORDER, BORDER), (BORDER, BORDER), (0, 0)], mode="edge")
         return padded.reshape(len(padded), -1)
 
-    yield encoder.header(size, clip.renderer.glimpse(clip.span.start))
-    yield record_chunk(job.record)
+    yield encoder.header(grid.size, clip.renderer.glimpse(clip.span.start))
+    yield record_chunk(job.record.text)
     cells = clip.map(bordered)
-    while row := list(islice(cells, columns)):
-        row += [np.zeros_like(row[0])] * (columns - len(row))
-        yield chunk(b"IDAT", compressor.compress(encoder.scanlines(np.hstack(row)).data))
+    while row := list(islice(cells, grid.columns)):
+        empty_cells = [np.zeros_like(row[0])] * (grid.columns - len(row))
+        lines = encoder.scanlines(np.hstack(row + empty_cells))
+        yield chunk(b"IDAT", compressor.compress(lines.data))
     yield chunk(b"IDAT", compressor.flush()) + END
 
 
-def _atlas(clip: Clip, image: Path, columns: int, sheet: Size) -> dict[str, object]:
-    size = {"w": clip.size[0], "h": clip.size[1]}
-    cell_width, cell_height = _cell(clip)
+def _as_table(size: Size) -> dict[str, int]:
+    width, height = size
+    return {"w": width, "h": height}
+
+
+def _atlas(clip: Clip, image: Path, grid: Grid) -> dict[str, object]:
+    size = _as_table(clip.size)
+    cell_width, cell_height = grid.cell
     frames = {}
     for index, number in enumerate(clip.numbers()):
-        row, column = divmod(index, columns)
+        row, column = divmod(index, grid.columns)
         frames[f"{image.stem}_{number:04d}"] = {
             "frame": {"x": column * cell_width + BORDER, "y": row * cell_height + BORDER, **size},
             "rotated": False,
             "trimmed": False,
             "spriteSourceSize": {"x": 0, "y": 0, **size},
             "sourceSize": size,
-            "duration": clip.delay(index, 1000),
+            "duration": clip.delay(index, MILLISECONDS_A_SECOND),
         }
-    meta = {"app": ownership.APP, "version": "1.0", "image": image.name, "format": "RGBA8888", "scale": "1"}
-    sheet_size = {"size": {"w": sheet[0], "h": sheet[1]}}
-    return {"frames": frames, "animations": {image.stem: list(frames)}, "meta": meta | sheet_size}
+    meta = {
+        "app": ownership.APP,
+        "version": "1.0",
+        "image": image.name,
+        "format": "RGBA8888",
+        "scale": "1",
+        "size": _as_table(grid.size),
+    }
+    return {"frames": frames, "animations": {image.stem: list(frames)}, "meta": meta}
 
 
 def _make_room(job: Job, atlas: Path) -> None:
@@ -88,18 +113,20 @@ def _make_room(job: Job, atlas: Path) -> None:
 
 
 def write(job: Job) -> None:
-    clip, outlet = job.clip, job.outlet
-    if outlet.pipe or outlet.target.suffix.lower() == ".json":
+    outlet = job.outlet
+    if outlet.pipe or outlet.target.suffix.lower() == job.format.atlas_suffix:
         raise InputError("a sprite sheet is two files, NAME.png and NAME.json; give a name that ends in .png")
-    atlas = outlet.target.with_suffix(".json")
+    atlas = outlet.target.with_name(f"{outlet.target.stem}{job.format.atlas_suffix}")
     _make_room(job, atlas)
-    columns, rows = _grid(clip)
-    cell_width, cell_height = _cell(clip)
-    sheet = columns * cell_width, rows * cell_height
-    if max(sheet) > COMMON_TEXTURE_SIDE:
+    grid = _grid(job.clip)
+    if max(grid.size) > COMMON_TEXTURE_SIDE:
+        width, height = grid.size
         problem = f"many GPUs refuse a texture over {COMMON_TEXTURE_SIDE} px a side"
-        job.notes.append("the sheet is {}x{}, and {}; lower --frames or --size".format(*sheet, problem))
-    outlet.write(_image(job, columns, sheet))
-    layout = _atlas(clip, outlet.target, columns, sheet)
-    (outlet.folder / atlas.name).write_text(json.dumps(layout, indent=1), encoding="ascii")
+        job.notes.append(f"the sheet is {width}x{height}, and {problem}; lower --frames or --size")
+    outlet.write(_image(job, grid))
+    contents = _atlas(job.clip, outlet.target, grid)
+    (outlet.folder / atlas.name).write_text(json.dumps(contents, indent=1), encoding="ascii")
     outlet.names = lambda: [outlet.target.name, atlas.name]
+
+
+WRITER = Writer(write)

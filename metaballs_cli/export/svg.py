@@ -1,89 +1,86 @@
-"""One frame's bands or outlines as smooth vector contours."""
+"""One frame's bands or outlines as SVG paths."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-import contourpy
-import numpy as np
-
-from metaballs_cli.arrays import Array
 from metaballs_cli.engine.fields import Field
-from metaballs_cli.export.job import Job
+from metaballs_cli.export.job import Job, writer_of_stills
+from metaballs_cli.export.metadata import as_xmp
 from metaballs_cli.export.ownership import svg_mark
-from metaballs_cli.export.record import as_xmp
 from metaballs_cli.look.coverage import in_steps
 from metaballs_cli.look.fills.outline import line_width
+from metaballs_cli.pipeline.clip import Clip
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.colors import to_hex
+from metaballs_cli.vector.trace import Ring, trace
 
-TOLERANCE = 0.07  # pixels that a curve may stray from the traced line
-
-
-def _beziers(ring: Array) -> Iterator[tuple[complex, ...]]:
-    """Cubic pieces along a closed line of complex points. A piece that strays is split, and tangents are shared."""
-    along = np.concatenate([[0], np.abs(np.diff(ring)).cumsum()])
-    if along[-1] < 0.1:
-        return
-    step = min(1, along[-1] / 16)
-    ahead, behind = (np.interp((along + shift) % along[-1], along, ring) for shift in (step, -step))
-    tangents, last = (ahead - behind) / np.maximum(np.abs(ahead - behind), 1e-9), len(ring) - 1
-    spans = [(last // 2, last), (0, last // 2)]
-    while spans:
-        start, end = spans.pop()
-        length = max(along[end] - along[start], 1e-9)
-        a, d = ring[start], ring[end]
-        b, c = a + tangents[start] * length / 3, d - tangents[end] * length / 3
-        t = (along[start:end] - along[start]) / length
-        curve = (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
-        if end - start > 1 and np.abs(curve - ring[start:end]).max() > TOLERANCE:
-            spans += [((start + end) // 2, end), (start, (start + end) // 2)]
-        else:
-            yield b, c, d
+BLEED = 99  # pixels by which the background passes the picture, and so every contour
+FULL_ALPHA = 255
 
 
-def _curve(points: Array) -> str:
-    ring = points[:, 0] + 1j * points[:, 1]
-    controls = [ring[0], *(control for piece in _beziers(ring) for control in piece)]
-    first, *rest = (f"{at.real:.2f},{at.imag:.2f}" for at in controls)
-    return f"M{first}C{' '.join(rest)}Z" if rest else ""
+class Shape(NamedTuple):
+    path_data: str
+    color: Color
 
 
-def _contours(field: Field, levels: list[float]) -> list[str]:
-    """Path data for each level. Holes are rings too, which the even-odd rule leaves empty."""
-    values = np.pad(field.values, 1)  # closes the contours that leave the picture, out of sight
-    x, y = (np.arange(field.box[axis], field.box[axis + 2] + 2) - 0.5 for axis in (0, 1))
-    tracer = contourpy.contour_generator(x, y, values, line_type="Separate")
-    return ["".join(_curve(np.asarray(ring)) for ring in tracer.lines(level - 1e-3)) for level in levels]
+def _point(point: complex) -> str:
+    return f"{point.real:.2f},{point.imag:.2f}"
 
 
-def _paint(kind: str, color: Color) -> str:
-    opacity = f' {kind}-opacity="{color[3] / 255:.3g}"' if color[3] < 255 else ""
-    return f'{kind}="{to_hex(color.with_alpha(255))}"{opacity}'
+def _path_data(ring: Ring) -> str:
+    points = " ".join(_point(point) for cubic in ring.cubics for point in cubic)
+    return f"M{_point(ring.start)}C{points}Z"
+
+
+def _paint(attribute: str, color: Color) -> str:
+    paint = f'{attribute}="{to_hex(color.with_alpha(FULL_ALPHA))}"'
+    if color.alpha < FULL_ALPHA:
+        paint += f' {attribute}-opacity="{color.alpha / FULL_ALPHA:.3g}"'
+    return paint
+
+
+def _shows(shape: Shape) -> bool:
+    return shape.path_data != "" and shape.color.alpha > 0
+
+
+def _filled(shapes: list[Shape]) -> Iterator[str]:
+    """Opaque bands are stacked, which leaves no hairline between them. One that shows through is cut out."""
+    for index, shape in enumerate(shapes):
+        if _shows(shape):
+            holes = (above.path_data for above in shapes[index + 1 :] if above.color.alpha < FULL_ALPHA)
+            yield f'<path {_paint("fill", shape.color)} d="{shape.path_data}{next(holes, "")}"/>'
+
+
+def _stroked(shapes: list[Shape], width: float) -> Iterator[str]:
+    for shape in filter(_shows, shapes):
+        yield f'<path fill="none" {_paint("stroke", shape.color)} stroke-width="{width:.3g}" d="{shape.path_data}"/>'
+
+
+def _elements(clip: Clip, field: Field) -> list[str]:
+    width, height = clip.size
+    bands = clip.look.bands(field.number)
+    background = Shape(f"M{-BLEED},{-BLEED}H{width + BLEED}V{height + BLEED}H{-BLEED}Z", bands.background)
+    contours = trace(field, in_steps(bands.levels, field))
+    shapes = [
+        Shape("".join(map(_path_data, rings)), color) for rings, color in zip(contours, bands.colors, strict=True)
+    ]
+    if clip.scene.style_traits.draws_lines:
+        return [*_filled([background]), *_stroked(shapes, line_width(clip.scene))]
+    return list(_filled([background, *shapes]))
 
 
 def _document(job: Job, field: Field) -> bytes:
-    scene, (width, height) = job.clip.scene, job.clip.size
-    inks = job.clip.look.bands(field.number)
-    outlines = [f"M-99,-99H{width + 99}V{height + 99}H-99Z", *_contours(field, in_steps(inks.levels, field))]
-    colors, elements = [inks.background, *inks.colors], []
-    for index, (outline, color) in enumerate(zip(outlines, colors, strict=True)):
-        if not (outline and color[3]):
-            continue
-        if index and scene.style == "outline":
-            elements.append(
-                f'<path fill="none" {_paint("stroke", color)} stroke-width="{line_width(scene):.3g}" d="{outline}"/>'
-            )
-            continue
-        # Opaque bands are stacked, which leaves no hairline between them. One that shows through is cut out.
-        sheer = (outlines[i] for i in range(index + 1, len(colors)) if colors[i][3] < 255 and scene.style == "bands")
-        elements.append(f'<path {_paint("fill", color)} d="{outline}{next(sheer, "")}"/>')
-    crisp = ' shape-rendering="crispEdges"' if scene.edges == "hard" else ""
+    scene = job.clip.scene
+    width, height = job.clip.size
     size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
+    crisp = ' shape-rendering="crispEdges"' if scene.edges == "hard" else ""
     mark = svg_mark(job.identity) if job.pattern else ""
     lines = [f'<svg xmlns="http://www.w3.org/2000/svg" {size} fill-rule="evenodd"{crisp}>{mark}']
-    if record := job.contents.text((field.number, scene.frames)):
+    record = job.record.text_of_still(field.number, scene.frames)
+    if record:
         lines.append(f"<metadata>{as_xmp(record)}</metadata>")
     # The inner <svg> clips to the picture when a page gives it another shape.
-    lines += [f"<svg {size}>", *elements, "</svg>", "</svg>\n"]
+    lines += [f"<svg {size}>", *_elements(job.clip, field), "</svg>", "</svg>\n"]
     return "\n".join(lines).encode()
 
 
@@ -91,5 +88,4 @@ def stills(job: Job, numbers: Iterable[int]) -> Iterator[tuple[int, bytes]]:
     return job.clip.map_fields(lambda field: (field.number, _document(job, field)), numbers=numbers)
 
 
-def write(job: Job) -> None:
-    job.outlet.write(data for _, data in stills(job, job.clip.span))
+WRITER = writer_of_stills(stills)

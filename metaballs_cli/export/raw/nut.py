@@ -7,6 +7,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import count, islice, pairwise
 
+from metaballs_cli.arrays import Size
+from metaballs_cli.export.raw import Framing, writer_of
+from metaballs_cli.pipeline.clip import Clip
+
 SIGNATURE = b"nut/multimedia container\0"
 MAIN_HEADER = bytes.fromhex("4e4d7a561f5f04ad")
 STREAM_HEADER = bytes.fromhex("4e5311405bf2f9db")
@@ -16,11 +20,17 @@ INDEX = bytes.fromhex("4e58dd672f23e64e")
 VERSION = 3
 MAX_DISTANCE = 65_536  # bytes between syncpoints, which a single frame may exceed
 LONG_PACKET = 4096  # beyond this, a packet's length has a checksum too
+PLACE_UNIT = 16  # syncpoints are located to within this many bytes
+INDEX_POINTER_BYTES = 8
 CRC_POLYNOMIAL = 0x1_04C1_1DB7
 
 # A frame's first byte picks a row from a table of flags in the main header. We use one row.
 FRAME_CODE = 1
-KEYFRAME, HAS_SIZE, HAS_CHECKSUM, UNUSED = 1, 32, 64, 8192
+KEYFRAME = 1
+HAS_SIZE = 32
+HAS_CHECKSUM = 64
+UNUSED = 8192
+
 FIXED_RATE = 1
 TEXT_VALUE = 2  # -1, as a signed number
 PIXEL_TAGS = {3: b"RGB\x18", 4: b"RGBA"}  # by channels
@@ -35,7 +45,14 @@ def _number(value: int) -> bytes:
 
 
 def _fields(*values: int | bytes) -> bytes:
-    return b"".join(_number(value) if isinstance(value, int) else _number(len(value)) + value for value in values)
+    """Numbers, and strings behind their lengths."""
+    data = bytearray()
+    for value in values:
+        if isinstance(value, int):
+            data += _number(value)
+        else:
+            data += _number(len(value)) + value
+    return bytes(data)
 
 
 def _with_checksum(data: bytes) -> bytes:
@@ -53,17 +70,25 @@ def _with_checksum(data: bytes) -> bytes:
 def _packet(start_code: bytes, body: bytes) -> bytes:
     body = _with_checksum(body)
     header = start_code + _number(len(body))
-    return (_with_checksum(header) if len(body) > LONG_PACKET else header) + body
+    if len(body) > LONG_PACKET:
+        header = _with_checksum(header)
+    return header + body
 
 
 def _frame_codes(flags: int, rows: int) -> bytes:
-    time_step, size_unit, stream, size_offset, reserved = 0, 1, 0, 0, 0
+    time_step = 0
+    size_unit = 1
+    stream = 0
+    size_offset = 0
+    reserved = 0
     columns = (time_step, size_unit, stream, size_offset, reserved, rows)
     return _fields(flags, len(columns), *columns)
 
 
 def _main_header(fps: Fraction) -> bytes:
-    streams, time_bases, elided_headers = 1, 1, 0
+    streams = 1
+    time_bases = 1
+    elided_headers = 0
     body = _fields(VERSION, streams, MAX_DISTANCE, time_bases, fps.denominator, fps.numerator)
     body += _frame_codes(UNUSED, rows=FRAME_CODE)
     body += _frame_codes(KEYFRAME | HAS_SIZE | HAS_CHECKSUM, rows=1)
@@ -71,10 +96,16 @@ def _main_header(fps: Fraction) -> bytes:
     return _packet(MAIN_HEADER, body + _fields(elided_headers))
 
 
-def _stream_header(size: tuple[int, int], channels: int) -> bytes:
-    stream, video_class, time_base = 0, 0, 0
-    short_time_bits, longest_time_step, decode_delay = 7, 1, 0
-    codec_data, pixel_aspect, yuv_matrix = b"", (1, 1), 0
+def _stream_header(size: Size, channels: int) -> bytes:
+    stream = 0
+    video_class = 0
+    time_base = 0
+    short_time_bits = 7
+    longest_time_step = 1
+    decode_delay = 0
+    codec_data = b""
+    pixel_aspect = (1, 1)
+    yuv_matrix = 0
     body = _fields(stream, video_class, PIXEL_TAGS[channels], time_base)
     body += _fields(short_time_bits, longest_time_step, decode_delay, FIXED_RATE, codec_data)
     return _packet(STREAM_HEADER, body + _fields(*size, *pixel_aspect, yuv_matrix))
@@ -82,7 +113,9 @@ def _stream_header(size: tuple[int, int], channels: int) -> bytes:
 
 def _frame_rate(fps: Fraction) -> bytes:
     """Without it, ffmpeg holds back the first frames while it estimates the rate."""
-    first_stream, no_chapter, entries = 1, (0, 0, 0), 1
+    first_stream = 1
+    no_chapter = (0, 0, 0)
+    entries = 1
     rate = f"{fps.numerator}/{fps.denominator}".encode()
     return _packet(INFO, _fields(first_stream, *no_chapter, entries, b"r_frame_rate", TEXT_VALUE, rate))
 
@@ -90,16 +123,18 @@ def _frame_rate(fps: Fraction) -> bytes:
 class Stream:
     """All of a stream but its pixels."""
 
-    def __init__(self, size: tuple[int, int], fps: Fraction, channels: int) -> None:
-        self._frame_bytes = size[0] * size[1] * channels
+    def __init__(self, size: Size, fps: Fraction, channels: int) -> None:
+        width, height = size
+        self._frame_bytes = width * height * channels
         self._opening = SIGNATURE + _main_header(fps) + _stream_header(size, channels) + _frame_rate(fps)
 
     def _syncpoints(self) -> Iterator[tuple[int, bytes]]:
         """Each one's place in the stream, and its bytes with those of the frame's header."""
         frame_header = _with_checksum(bytes([FRAME_CODE]) + _number(self._frame_bytes))
-        place, since_last = len(self._opening), 0
+        place = len(self._opening)
+        since_last = 0
         for time in count():
-            head = _packet(SYNCPOINT, _fields(time, since_last // 16)) + frame_header
+            head = _packet(SYNCPOINT, _fields(time, since_last // PLACE_UNIT)) + frame_header
             yield place, head
             since_last = len(head) + self._frame_bytes
             place += since_last
@@ -107,16 +142,31 @@ class Stream:
     def heads(self) -> Iterator[bytes]:
         """What goes before each frame, without end."""
         for time, (_, head) in enumerate(self._syncpoints()):
-            yield head if time else self._opening + head
+            if time == 0:
+                yield self._opening + head
+            else:
+                yield head
 
     def index(self, frames: int) -> bytes:
         """What goes after the last frame. Without it, ffmpeg complains as it searches a file for its length."""
-        places = [place // 16 for place, _ in islice(self._syncpoints(), frames)]
+        places = [place // PLACE_UNIT for place, _ in islice(self._syncpoints(), frames)]
         body = _fields(frames - 1, frames, *(after - before for before, after in pairwise([0, *places])))
         # No keyframe comes before the first syncpoint, and one before each other, a tick later than the last.
-        none_then_one, one, tick = 0b101, 0b001, 1
+        none_then_one = 0b101
+        one = 0b001
+        tick = 1
         body += _fields(none_then_one)
         if frames > 1:
             body += _fields(tick) + _fields(one, tick) * (frames - 2)
-        length = len(_packet(INDEX, body + bytes(8)))  # its last eight bytes lead a reader back to its start
-        return _packet(INDEX, body + length.to_bytes(8, "big"))
+        # Its last bytes lead a reader back to its start.
+        length = len(_packet(INDEX, body + bytes(INDEX_POINTER_BYTES)))
+        return _packet(INDEX, body + length.to_bytes(INDEX_POINTER_BYTES, "big"))
+
+
+def _framing(clip: Clip) -> Framing:
+    channels = clip.look.channels
+    stream = Stream(clip.size, clip.fps, channels)
+    return Framing(pixels=lambda frame: frame.channels(channels), heads=stream.heads(), ending=stream.index)
+
+
+WRITER = writer_of(_framing)

@@ -1,0 +1,1 @@
+"""Fields in, paths out: contours as curves, for any vector format to write."""
