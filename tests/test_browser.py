@@ -50,12 +50,12 @@ def show(page, element):
 
 def error_against(page, frame, mean_under):
     """The screenshot's error at each pixel, once it has settled on `frame`."""
-    alpha = frame[..., 3:] / 255 if frame.shape[-1] == 4 else 1
+    alpha = frame[..., 3:] / 255 if frame.shape[-1] == 4 else 1.0
+    expected = frame[..., :3] * alpha + np.multiply(PAGE, 1 - alpha)
     for _ in range(50):
         shot = np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
-        if (
-            error := np.abs(shot - (frame[..., :3] * (alpha * 1.0) + np.multiply(PAGE, 1 - alpha))).max(axis=-1)
-        ).mean() < mean_under:
+        error = np.abs(shot - expected).max(axis=-1)
+        if error.mean() < mean_under:
             return error
         page.wait_for_timeout(100)
     pytest.fail(f"the page is {error.mean():.2f} levels from the source")
@@ -65,23 +65,29 @@ def error_against(page, frame, mean_under):
 @pytest.mark.parametrize("suffix", ["gif", "webp", "apng"])
 def test_an_animation_ends_on_its_last_frame(page, suffix, look):
     matte = "rgb" + str(PAGE) if suffix == "gif" and "background" in look else None
-    render(scene := small(plays=2, matte=matte, **LOOK | look), name := f"out.{suffix}")
+    name = f"out.{suffix}"
+    scene = small(plays=2, matte=matte, **LOOK | look)
+    render(scene, name)
     show(page, f'<img src="{name}">')
     page.wait_for_timeout(900)
-    assert error_against(page, pixels(scene)[-1], 0.1).max() <= 2
+    assert error_against(page, pixels(scene)[-1], mean_under=0.1).max() <= 2  # the browser rounds as it blends
     data = base64.b64encode(Path(name).read_bytes()).decode()
-    assert page.evaluate(DECODE, [data, f"image/{suffix.replace('apng', 'png')}"]) == [12, 1, pytest.approx(400, abs=4)]
+    frames, repeats, milliseconds = page.evaluate(DECODE, [data, f"image/{suffix.replace('apng', 'png')}"])
+    assert frames == 12
+    assert repeats == 1
+    assert milliseconds == pytest.approx(400, abs=4)  # the browser rounds each of 12 delays by a third of a ms
 
 
 @pytest.mark.parametrize("name, background", [("out.mp4", None), ("out.webm", None), ("out.webm", "transparent")])
 def test_a_video_shows_each_frame_in_true_colours(page, name, background):
-    render(scene := small(background=background, **LOOK), name)
+    scene = small(background=background, **LOOK)
+    render(scene, name)
     show(page, f'<video src="{name}" muted preload="auto"></video>')
     source = pixels(scene)
     for number in (2, 9):
-        assert page.evaluate(SEEK, (number + 0.5) / 30) == pytest.approx(0.4, abs=0.002)
-        error = error_against(page, source[number], 6)
-        assert np.quantile(error[flat_areas(source)[number]], 0.75) <= 3
+        assert page.evaluate(SEEK, (number + 0.5) / 30) == pytest.approx(0.4, abs=0.002)  # WebM counts in ms
+        error = error_against(page, source[number], mean_under=6)  # edges are lossy
+        assert np.quantile(error[flat_areas(source)[number]], 0.75) <= 3  # 8-bit YUV rounds twice
 
 
 @pytest.mark.parametrize(
@@ -96,6 +102,8 @@ def test_a_video_shows_each_frame_in_true_colours(page, name, background):
     ids=str,
 )
 def test_svg_matches_the_pixels(page, look):
-    render(scene := small(**LOOK | look), "out.svg", range=range(1))
+    scene = small(**LOOK | look)
+    render(scene, "out.svg", range=range(1))
     show(page, '<img src="out.svg">')
-    assert (error_against(page, pixels(scene)[0], 1.5) > 90).mean() < 0.001
+    # The browser smooths edges in its own way, but hardly a pixel may land in another band.
+    assert (error_against(page, pixels(scene)[0], mean_under=1.5) > 90).mean() < 0.001

@@ -27,18 +27,30 @@ CARRIERS = ["out.gif", "out.png", "out.apng", "out.webp", "out.svg", "out.mp4", 
     ],
 )
 def test_a_cap_is_met_closely_in_a_few_trials(monkeypatch, name, settings, limit):
-    trials, encode = [], Job.run
-    monkeypatch.setattr(Job, "run", lambda job: (trials.append(1), encode(job)))
+    trials = []
+    encode = Job.run
+
+    def counted(job):
+        trials.append(job)
+        encode(job)
+
+    monkeypatch.setattr(Job, "run", counted)
     result = render(load_scene(duration=2, max_size=limit, **settings), name)
-    assert 0.75 * limit < os.path.getsize(name) == result.bytes <= limit and len(trials) <= 6
-    assert result.frames / result.fps == pytest.approx(2) and "to fit" in result.notes[0]
+    assert result.bytes == os.path.getsize(name)
+    assert result.bytes <= limit
+    assert result.bytes > 0.75 * limit  # the ladder's rungs lie some way apart
+    assert len(trials) <= 6  # five, and one more if none of them fits
+    assert result.frames / result.fps == pytest.approx(2)
+    assert "to fit" in result.notes[0]
     assert os.listdir() == [name]
 
 
 def test_a_cap_keeps_what_the_user_gave():
     said = run("render --size 128 --max-size 128KB kept-size.gif").said
-    assert "fps 50 ->" in said and decoded("kept-size.gif").shape[1:3] == (128, 128)
-    assert sum(strict_gif("kept-size.gif").delays) == 600 and strict_gif("kept-size.gif").repeats == 0
+    assert "fps 50 ->" in said
+    assert decoded("kept-size.gif").shape[1:3] == (128, 128)
+    assert sum(strict_gif("kept-size.gif").delays) == 600
+    assert strict_gif("kept-size.gif").repeats == 0
     assert "size 640x360 ->" in run("render --fps 50 --frames 50 --max-size 64KiB kept-rate.gif").said
     assert strict_gif("kept-rate.gif").delays == [2] * 50
 
@@ -64,8 +76,10 @@ def test_a_file_redraws_its_animation_at_any_size(name):
     expected = pixels(small(size="192x108", **settings))
     os.remove("brush.png")
     scene = load_scene(name, size="192x108")
-    assert np.array_equal(pixels(scene), expected) and scene.radius is scene.strength is None
-    assert str(ROOT).encode() not in Path(name).read_bytes() and b"brush.png" not in Path(name).read_bytes()
+    assert np.array_equal(pixels(scene), expected)
+    assert scene.radius is scene.strength is None
+    assert str(ROOT).encode() not in Path(name).read_bytes()
+    assert b"brush.png" not in Path(name).read_bytes()
 
 
 @pytest.mark.parametrize("name", ["out.gif", "out.png", "out.mp4", "out.mov", "out.webm"])
@@ -83,7 +97,8 @@ def test_no_metadata_leaves_the_scene_out(name):
 
 
 def test_a_logo_must_be_given_again():
-    Image.radial_gradient("L").save(logo := Path("logo.png").absolute())
+    logo = Path("logo.png").absolute()
+    Image.radial_gradient("L").save(logo)
     render(small(shape=logo), "out.gif")
     assert str(logo.parent).encode() not in Path("out.gif").read_bytes()
     with pytest.raises(InputError, match=r"out.gif: shape: .*; give that file again"):
@@ -105,7 +120,8 @@ def test_a_logo_must_be_given_again():
 )
 def test_a_stored_scene_is_checked_and_opens_no_file(scene, message):
     Path("points.csv").write_text("0,0")
-    (text := PngImagePlugin.PngInfo()).add_text("metaballs", json.dumps({"metaballs": {"scene": scene}}))
+    text = PngImagePlugin.PngInfo()
+    text.add_text("metaballs", json.dumps({"metaballs": {"scene": scene}}))
     Image.new("L", (1, 1)).save("old.png", pnginfo=text)
     with pytest.raises(InputError, match=message):
         load_scene("old.png")
@@ -114,4 +130,5 @@ def test_a_stored_scene_is_checked_and_opens_no_file(scene, message):
 def test_what_was_about_one_file_is_not_carried_into_the_next():
     render(small(max_size="1MB", plays=2), "old.gif")
     run("render --scene old.gif --size 192x108 new.mp4")
-    assert load_scene("old.gif").max_size is None and load_scene("new.mp4").size == (192, 108)
+    assert load_scene("old.gif").max_size is None
+    assert load_scene("new.mp4").size == (192, 108)

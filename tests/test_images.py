@@ -31,13 +31,20 @@ LOOKS = [
 
 def milliseconds(name):
     with Image.open(name) as image:
-        return [(frame.load(), frame.info["duration"])[1] for frame in ImageSequence.Iterator(image)]
+        delays = []
+        for frame in ImageSequence.Iterator(image):
+            frame.load()  # WebP gives a duration only then
+            delays.append(frame.info["duration"])
+        return delays
 
 
 @pytest.mark.parametrize("look", LOOKS, ids=str)
 @pytest.mark.parametrize("name", ["out.gif", "out.apng", "out.webp"])
 def test_every_decoded_frame_equals_its_source(name, look):
-    look = look | ({"speed": None} if look.get("balls") == 0 else {}) | ({"quality": 100} if "webp" in name else {})
+    if look.get("balls") == 0:
+        look = look | {"speed": None}
+    if name == "out.webp":
+        look = look | {"quality": 100}
     source = written(name, **look)
     assert np.array_equal(decoded(name), source)  # equal frames are not merged, either
 
@@ -50,19 +57,25 @@ def test_transparency_is_exact(name, look):
 
 
 def test_lossy_webp_follows_quality():
-    errors, sizes = [], []
+    errors = []
+    sizes = []
     for quality in (20, 95):
         source = written("out.webp", style="gloss", quality=quality)
         errors.append(np.abs(decoded("out.webp") - source.astype(int)).mean())
         sizes.append(os.path.getsize("out.webp"))
-    assert errors[1] < errors[0] < 8 and sizes[0] < sizes[1]
+    assert errors[0] < 8  # levels: coarse, but still the same picture
+    assert errors[1] < errors[0]
+    assert sizes[0] < sizes[1]
 
 
 @pytest.mark.parametrize("fps", [30, 24, 12.5, "30000/1001", 0.37, 50])
 def test_delays_add_up_to_the_duration(fps):
     for name in ("out.gif", "out.webp", "out.apng"):
-        render(scene := small(fps=fps, frames=47), name)
-        assert len(delays := milliseconds(name)) == 47
+        scene = small(fps=fps, frames=47)
+        render(scene, name)
+        delays = milliseconds(name)
+        assert len(delays) == 47
+        # Half a tick: GIF counts in 10 ms, and the others in 1 ms or less.
         assert sum(delays) == pytest.approx(1000 * scene.seconds, abs=5 if "gif" in name else 0.5)
 
 
@@ -77,7 +90,9 @@ def test_a_fast_gif_keeps_its_duration_and_frames_of_the_same_scene():
 @pytest.mark.parametrize("name", ["out.webp", "out.apng"])
 def test_no_delay_is_so_short_that_browsers_slow_it(name):
     render(small(fps=240, frames=120), name)
-    assert min(delays := milliseconds(name)) > 10 and sum(delays) == pytest.approx(500, abs=1)
+    delays = milliseconds(name)
+    assert min(delays) > 10
+    assert sum(delays) == pytest.approx(500, abs=1)  # one tick
 
 
 @pytest.mark.parametrize("settings, plays", [({}, 0), ({"plays": 1}, 1), ({"plays": 3}, 3), ({"loop": False}, 1)])
@@ -93,7 +108,8 @@ def test_plays_counts_plays(settings, plays):
 def test_only_sweeping_colours_get_a_palette_a_frame():
     render(small(), "fixed.gif")
     render(small(color="red..blue"), "sweeping.gif")
-    assert strict_gif("fixed.gif").local_palettes == 0 and strict_gif("sweeping.gif").local_palettes >= 10
+    assert strict_gif("fixed.gif").local_palettes == 0
+    assert strict_gif("sweeping.gif").local_palettes >= 10
 
 
 @pytest.mark.parametrize("color", ["red", "red..blue"])
@@ -101,18 +117,23 @@ def test_transparent_gif_frames_do_not_pile_up(color):
     toml = (
         "[[ball]]\nradius = 0.4\nstrength = 200\npath = { points = [[5, 5], [0.3, 0.5], [0.7, 0.5], [5, 5]], step = 1 }"
     )
-    render(scene := scene_of(toml, size=40, decay=0, color=color, background="transparent"), "out.gif")
+    scene = scene_of(toml, size=40, decay=0, color=color, background="transparent")
+    render(scene, "out.gif")
     source = pixels(scene)
     source[..., 3] = np.where(source[..., 3] >= 128, 255, 0)
-    assert np.array_equal(visible(decoded("out.gif", "RGBA")), visible(source)) and not source[3, ..., 3].any()
+    assert np.array_equal(visible(decoded("out.gif", "RGBA")), visible(source))
+    assert not source[3, ..., 3].any()
     assert strict_gif("out.gif").disposals == [2] * 4
 
 
 def test_a_matte_softens_a_gifs_edge():
     source = written("out.gif", background="transparent", matte="white").astype(float)
-    found, alpha = decoded("out.gif", "RGBA"), source[..., 3:] / 255
+    found = decoded("out.gif", "RGBA")
+    alpha = source[..., 3:] / 255
     assert np.array_equal(found[..., 3] > 0, alpha[..., 0] > 0)
-    assert np.abs(found[..., :3] - (source[..., :3] * alpha + 255 * (1 - alpha)))[found[..., 3] > 0].max() <= 1
+    assert (
+        np.abs(found[..., :3] - (source[..., :3] * alpha + 255 * (1 - alpha)))[found[..., 3] > 0].max() <= 1
+    )  # rounding
 
 
 @pytest.mark.parametrize("look", [{"style": "mix"}, {"glow": True}, {"style": "gloss", "glow": True}], ids=str)
@@ -120,16 +141,18 @@ def test_true_colour_gifs_have_one_palette_and_no_flicker(look):
     source = written("out.gif", size="200x120", text="Hi", balls=3, **look)
     found = decoded("out.gif")
     still = (source[1:] == source[:-1]).all(axis=-1)
-    assert (found[1:] == found[:-1])[still].all() and strict_gif("out.gif").local_palettes == 0
+    assert (found[1:] == found[:-1])[still].all()
+    assert strict_gif("out.gif").local_palettes == 0
     assert (found[(source == (20, 15, 38)).all(axis=-1)] == (20, 15, 38)).all()
-    assert np.abs(found - source.astype(int)).mean() < 2
+    assert np.abs(found - source.astype(int)).mean() < 2  # levels: half a cell of the colour cube
 
 
 @pytest.mark.parametrize("look", [{}, {"text": "HELLO"}, {"edges": "hard"}], ids=str)
 def test_gifsicle_finds_little_to_save(look):
     render(load_scene(**look), "out.gif", range=range(30), metadata=False)
     squeezed = subprocess.run([need("gifsicle"), "-O3", "out.gif"], capture_output=True, check=True)
-    assert b"error" not in squeezed.stderr and os.path.getsize("out.gif") < 1.05 * len(squeezed.stdout)
+    assert b"error" not in squeezed.stderr
+    assert os.path.getsize("out.gif") < 1.05 * len(squeezed.stdout)  # too little to be worth a second program
 
 
 @pytest.mark.parametrize("look", [{}, {"style": "mix"}, {"background": "transparent"}, {"color": "red..blue"}], ids=str)
@@ -174,8 +197,10 @@ def test_a_still_is_the_first_frame_of_the_range():
 
 @pytest.mark.parametrize("look", [{"background": "transparent"}, {"style": "mix"}], ids=str)
 def test_a_sprite_sheet_and_its_atlas(look):
-    render(scene := small(frames=11, fps=30, **look), "run.png", format="spritesheet")
-    atlas, source = json.loads(Path("run.json").read_text()), pixels(scene)
+    scene = small(frames=11, fps=30, **look)
+    render(scene, "run.png", format="spritesheet")
+    atlas = json.loads(Path("run.json").read_text())
+    source = pixels(scene)
     sheet = decoded(atlas["meta"]["image"], "RGBA"[: source.shape[-1]])[0]
     assert atlas["meta"]["size"] == {"w": sheet.shape[1], "h": sheet.shape[0]}
     entries = [atlas["frames"][name] for name in atlas["animations"]["run"]]
@@ -194,4 +219,6 @@ def test_svg_traces_holes_as_curves():
     for ring, radius in zip(path.get("d")[1:-1].split("ZM"), (60, 20), strict=True):
         points = np.array([complex(*map(float, pair.split(","))) for pair in ring.replace("C", " ").split()])
         middles = (points[:-1:3] + 3 * points[1::3] + 3 * points[2::3] + points[3::3]) / 8
-        assert np.abs(np.abs(middles - (100 + 100j)) - radius).max() < 0.1 and len(middles) < 70
+        # The tracer may stray 0.07 px, and points are rounded. Straight lines would take hundreds of pieces.
+        assert np.abs(np.abs(middles - (100 + 100j)) - radius).max() < 0.1
+        assert len(middles) < 70

@@ -90,7 +90,8 @@ def test_named_points_are_all_kept():
 @pytest.mark.parametrize("span, count", [("150", 1), ("3s:4s", 50), ("50%:", 150), (":10", 10)])
 def test_a_range_of_one_frame_or_of_times(span, count):
     run(f"render --size 32 --range {span} a.apng")
-    found, start = decoded("a.apng"), 0 if span == ":10" else 150
+    found = decoded("a.apng")
+    start = 0 if span == ":10" else 150
     assert np.array_equal(found, pixels(load_scene(size=32))[start : start + count])
 
 

@@ -181,5 +181,6 @@ def test_a_stored_text_seed_keeps_its_balls_through_changes(change):
 
 
 def test_a_stored_text_seed_holds_any_number_of_balls():
-    render(scene := small(seed="acme", balls=300), "a.gif")
+    scene = small(seed="acme", balls=300)
+    render(scene, "a.gif")
     assert np.array_equal(pixels(load_scene("a.gif")), pixels(scene))

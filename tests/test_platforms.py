@@ -31,7 +31,8 @@ def test_every_format_is_written_without_a_warning(format):
     assert render(scene, f"out{format.suffix}", format=format.name, range=range(3)).bytes > 100
 
 
-V1_QUOTA, V1_PERIOD = "cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"
+V1_QUOTA = "cpu/cpu.cfs_quota_us"
+V1_PERIOD = "cpu/cpu.cfs_period_us"
 
 
 @pytest.mark.parametrize(
@@ -66,7 +67,9 @@ def test_ctrl_break_is_a_stop_signal(monkeypatch):
 def through_cmd(line):
     """What cmd.exe hands to a program. Nothing that it would act on may be left open."""
     assert not re.search(r"(?<!\^)%", line)
-    handed, quoted, letters = "", False, iter(line)
+    handed = ""
+    quoted = False
+    letters = iter(line)
     for letter in letters:
         if letter == "^" and not quoted:
             letter = next(letters)
@@ -81,7 +84,9 @@ def through_cmd(line):
 
 def windows_arguments(line):
     """The words that Microsoft's C start-up code makes of a line."""
-    words, quoted, at = [""], False, 0
+    words = [""]
+    quoted = False
+    at = 0
     while at < len(line):
         if slashes := re.match(r'\\+(?=")', line[at:]):
             pairs, escapes_quote = divmod(slashes.end(), 2)

@@ -37,7 +37,8 @@ def test_a_signal_leaves_the_old_output_and_no_child(output, number, status):
         time.sleep(0.02)
     process.send_signal(number)
     process.send_signal(number)
-    assert process.communicate(timeout=60)[1] == b"" and process.returncode == status
+    assert process.communicate(timeout=60)[1] == b""
+    assert process.returncode == status
     assert everything() == before
     with pytest.raises(ProcessLookupError):
         os.killpg(process.pid, 0)
@@ -50,7 +51,8 @@ def test_a_full_disk_is_a_message(output):
     done = run(
         f"render --frames 50 {output}", 1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
     )
-    assert done.said.startswith("Error: ") and everything() == before
+    assert done.said.startswith("Error: ")
+    assert everything() == before
 
 
 def test_a_full_device_is_a_message():
@@ -102,7 +104,8 @@ def test_a_link_stays_a_link_and_the_umask_sets_the_mode():
     Path("real").mkdir()
     os.symlink("real/out.gif", "link.gif")
     run(f"render {SMALL_FLAGS} link.gif", umask=0o027)
-    assert Path("link.gif").is_symlink() and stat.S_IMODE(os.stat("real/out.gif").st_mode) == 0o640
+    assert Path("link.gif").is_symlink()
+    assert stat.S_IMODE(os.stat("real/out.gif").st_mode) == 0o640
 
 
 @pytest.mark.parametrize("suffix", ["gif", "mp4", "webp"])
@@ -111,7 +114,8 @@ def test_a_named_pipe_is_written_and_stays_a_pipe(suffix):
     with open("received", "wb") as received, subprocess.Popen(["cat", f"pipe.{suffix}"], stdout=received):
         render(small(), f"pipe.{suffix}")
     render(small(), f"file.{suffix}")
-    assert Path("received").read_bytes() == Path(f"file.{suffix}").read_bytes() and Path(f"pipe.{suffix}").is_fifo()
+    assert Path("received").read_bytes() == Path(f"file.{suffix}").read_bytes()
+    assert Path(f"pipe.{suffix}").is_fifo()
 
 
 def test_eight_renders_at_once_give_the_same_bytes_as_one():
@@ -122,7 +126,9 @@ def test_eight_renders_at_once_give_the_same_bytes_as_one():
     found = everything()
     render(small(), "a.gif", jobs=1)
     render(small(), "./")
-    assert found == everything() and len(found) == 15 and found["same.gif"] == found["a.gif"]
+    assert found == everything()
+    assert len(found) == 15
+    assert found["same.gif"] == found["a.gif"]
 
 
 def test_no_clobber_skips():

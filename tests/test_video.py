@@ -31,8 +31,9 @@ def test_colours_are_true_and_tagged(name, look):
     error = np.abs(found - source.astype(int)).max(axis=-1)
     for color in np.unique(source[flat_areas(source)], axis=0):
         area = flat_areas(source) & (source == color).all(axis=-1)
-        assert area.sum() < 200 or np.median(error[area]) <= 3
-    assert error.mean() < 8
+        if area.sum() >= 200:  # a smaller one is mostly the ringing of its edges
+            assert np.median(error[area]) <= 3  # 8-bit YUV rounds twice
+    assert error.mean() < 8  # half-size chroma blurs vivid edges
     assert re.search(TAGS[Path(name).suffix], description(name))
 
 
@@ -61,7 +62,7 @@ def test_a_loop_does_not_jump_from_its_last_frame_to_its_first(name, style):
 
 
 def test_a_long_video_does_not_jump_on_the_way():
-    assert worst_jump("out.mp4", frames=620, speed=1) < 1.5
+    assert worst_jump("out.mp4", frames=620, speed=1) < 1.5  # below what unaided encoders reach
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -89,9 +90,10 @@ def test_quality_trades_bytes(name):
 def test_alpha_survives_with_no_dark_fringe(name, look):
     source = written(name, **VIVID | {"color": "yellow", "background": "transparent"} | look)
     found = video(name, source).astype(int)
-    assert np.abs(found[..., 3] - source[..., 3]).mean() < 1.5
-    assert np.abs(found[source[..., 3] > 0][:, :3] - (255, 255, 0)).max() < 10
-    assert name == "out.webm" or "prores (4444)" in description(name)
+    assert np.abs(found[..., 3] - source[..., 3]).mean() < 1.5  # alpha is lossy too
+    assert np.abs(found[source[..., 3] > 0][:, :3] - (255, 255, 0)).max() < 10  # a dark fringe is far more
+    if name == "out.mov":
+        assert "prores (4444)" in description(name)
 
 
 def test_what_mp4_cannot_hold_is_refused_at_once():
@@ -113,8 +115,10 @@ def test_what_mp4_cannot_hold_is_refused_at_once():
 def test_a_failing_ffmpeg_is_reported_and_the_old_file_stays(script, message):
     Path("out.mp4").write_text("good")
     said = run("render --frames 20 out.mp4", 1, env=fake_ffmpeg(script)).said
-    assert message in said and len(said) < 1000
-    assert os.listdir() == ["out.mp4"] and Path("out.mp4").read_text() == "good"
+    assert message in said
+    assert len(said) < 1000
+    assert os.listdir() == ["out.mp4"]
+    assert Path("out.mp4").read_text() == "good"
 
 
 def test_without_ffmpeg_only_video_fails():
@@ -197,7 +201,8 @@ def test_realtime_waits_for_each_frame(monkeypatch, name):
 def test_binary_never_reaches_a_terminal_or_fills_a_disk():
     _, terminal = pty.openpty()
     done = subprocess.run(["metaballs", "render", "--format", "gif", "-"], stdout=terminal, stderr=subprocess.PIPE)
-    assert done.returncode == 2 and b"terminal" in done.stderr
+    assert done.returncode == 2
+    assert b"terminal" in done.stderr
     with pytest.raises(InputError, match="endless"):
         render(load_scene(plays=0), "out.rgb")
 
@@ -217,10 +222,12 @@ def test_shards_join_into_the_whole_clip(suffix, flags):
     times = re.findall(
         r"pts_time:([\d.]+)", ffmpeg("-i", f"out.{suffix}", "-vf", "showinfo", "-f", "null", "-").stderr.decode()
     )
+    # WebM counts in milliseconds, and ffmpeg prints six digits.
     assert list(map(float, times)) == pytest.approx(
         np.arange(20) * 1001 / 30000, abs=0.0011 if suffix == "webm" else 1e-5
     )
-    assert suffix == "mov" or np.array_equal(pixels(load_scene(f"out.{suffix}")), like)
+    if "--no-metadata" not in flags:
+        assert np.array_equal(pixels(load_scene(f"out.{suffix}")), like)
 
 
 def test_join_refuses_parts_that_do_not_make_the_clip():

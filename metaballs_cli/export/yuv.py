@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from metaballs_cli.arrays import Box, Bytes, Colors, Indices, Number, look_up, strips
 from metaballs_cli.look.frames import PACKED, Frame, PaletteFrame
 
-Sums = NDArray[np.uint32]
+Sums = NDArray[np.integer[Any]]  # of 32 bits
 
 # Limited range.
 LUMA_STEPS = 219

@@ -6,7 +6,7 @@ Colours are looked up in a cube of 64 cells a side, whose cells are numbered red
 
 import numpy as np
 
-from metaballs_cli.arrays import Colors, Indices, strips
+from metaballs_cli.arrays import Colors, Indices, Integers, strips
 from metaballs_cli.export.gif.alpha import one_bit
 from metaballs_cli.export.gif.blocks import CLEAR_COLOR
 from metaballs_cli.export.gif.palette import choose_palette
@@ -25,10 +25,9 @@ DITHER_CHOICES = 4  # entries that are mixed to make one colour
 ONE_LEVEL_OF_GREY = 0x010101
 
 
-def _cells(colors: Colors) -> Colors:
+def _cells(colors: Colors) -> Integers:
     """Each colour's cell: the top six bits of each channel, side by side."""
-    cells: Colors = (colors >> 2 & 0x3F) | (colors >> 4 & 0xFC0) | (colors >> 6 & 0x3F000)
-    return cells
+    return (colors >> 2 & 0x3F) | (colors >> 4 & 0xFC0) | (colors >> 6 & 0x3F000)
 
 
 def _nearest_entries(palette: Colors) -> Indices:
