@@ -1,7 +1,7 @@
 """Rectangles of pixels, and the array operations that several stages share."""
 
-from collections.abc import Iterator
-from functools import partial
+import math
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -19,6 +19,7 @@ Size = tuple[int, int]  # width, height
 Number = TypeVar("Number", bound=np.generic)
 
 STRIP_PIXELS = 1 << 16  # temporaries of this size stay in the processor's cache
+WORTHWHILE_RUN = 16  # pixels of one value, on average, for which repeating beats looking up
 
 
 class Box(NamedTuple):
@@ -30,15 +31,28 @@ class Box(NamedTuple):
     bottom: int = 0
 
     @staticmethod
-    def around(values: Array, least: float = 1) -> "Box":
+    def around(values: NDArray[Any], least: float = 1) -> "Box":
         """The smallest box that holds every value of `least` or more."""
-        if values.dtype == bool:
-            values = values.view(np.uint8)
-        if not values.size or not len(rows := (values.max(axis=1) >= least).nonzero()[0]):
+        if not values.size:
             return Box()
-        top, bottom = int(rows[0]), int(rows[-1]) + 1
+        if values.dtype == bool:
+            values = values.view(np.uint8)  # whose `max` is faster
+        rows = (values.max(axis=1) >= least).nonzero()[0]
+        if not len(rows):
+            return Box()
+        top = int(rows[0])
+        bottom = int(rows[-1]) + 1
         columns = (values[top:bottom].max(axis=0) >= least).nonzero()[0]
         return Box(int(columns[0]), top, int(columns[-1]) + 1, bottom)
+
+    @staticmethod
+    def union(boxes: Iterable["Box"]) -> "Box":
+        """The smallest box that holds them all."""
+        filled = [box for box in boxes if box]
+        if not filled:
+            return Box()
+        lefts, tops, rights, bottoms = zip(*filled, strict=True)
+        return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
     @property
     def size(self) -> Size:
@@ -56,35 +70,35 @@ class Box(NamedTuple):
         return self.right > self.left and self.bottom > self.top
 
     def __or__(self, other: "Box") -> "Box":
-        (a, b, c, d), (e, f, g, h) = self, other  # unpacked, as these run for every ball of every frame
-        if c <= a or d <= b or g <= e or h <= f:
-            return self or other
-        return _box((a if a < e else e, b if b < f else f, c if c > g else g, d if d > h else h))
+        return Box.union((self, other))
 
     def __and__(self, other: "Box") -> "Box":
-        (a, b, c, d), (e, f, g, h) = self, other
-        a, b, c, d = a if a > e else e, b if b > f else f, c if c < g else g, d if d < h else h
-        return _box((a, b, c, d) if a < c and b < d else (0, 0, 0, 0))
+        left = max(self.left, other.left)
+        top = max(self.top, other.top)
+        right = min(self.right, other.right)
+        bottom = min(self.bottom, other.bottom)
+        return Box(left, top, right, bottom) if left < right and top < bottom else Box()
 
     def moved(self, x: int, y: int) -> "Box":
-        left, top, right, bottom = self
-        return _box((left + x, top + y, right + x, bottom + y))
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
     def grown(self, by: int) -> "Box":
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by) if self else self
 
     def aligned(self, step: int) -> "Box":
         """Grown until every side lies on a multiple of `step`."""
-        left, top, right, bottom = self
-        return Box(left - left % step, top - top % step, right + -right % step, bottom + -bottom % step)
+        return Box(
+            left=self.left // step * step,
+            top=self.top // step * step,
+            right=math.ceil(self.right / step) * step,
+            bottom=math.ceil(self.bottom / step) * step,
+        )
 
     def within(self, outer: "Box") -> tuple[slice, slice]:
         """Slices that pick this box out of an array that covers `outer`."""
-        (left, top, right, bottom), (x, y, _, _) = self, outer
-        return slice(top - y, bottom - y), slice(left - x, right - x)
-
-
-_box = partial(tuple.__new__, Box)  # half the time of Box(...)
+        rows = slice(self.top - outer.top, self.bottom - outer.top)
+        columns = slice(self.left - outer.left, self.right - outer.left)
+        return rows, columns
 
 
 def cropped(values: NDArray[Number], box: Box, wanted: Box, outside: int = 0) -> NDArray[Number]:
@@ -104,31 +118,28 @@ def strips(shape: tuple[int, ...]) -> Iterator[slice]:
     return (slice(top, min(top + rows, shape[-2])) for top in range(0, shape[-2], rows))
 
 
-def look_up(table: Array, indices: Array) -> Array:
+def look_up(table: NDArray[Number], indices: NDArray[Any]) -> NDArray[Number]:
     """`table[indices]` for a picture, several times as fast: by runs where it is flat, and otherwise in strips."""
     flat = indices.ravel()
     changes = flat[1:] != flat[:-1]
-    if flat.size > STRIP_PIXELS and np.count_nonzero(changes) < flat.size // 16:
+    if flat.size > STRIP_PIXELS and np.count_nonzero(changes) < flat.size // WORTHWHILE_RUN:
         bounds = np.concatenate([[0], changes.nonzero()[0] + 1, [flat.size]])
-        return np.repeat(table.take(flat.take(bounds[:-1])), np.diff(bounds)).reshape(indices.shape)
+        run_values = table.take(flat.take(bounds[:-1]))
+        return np.repeat(run_values, np.diff(bounds)).reshape(indices.shape)
     found = np.empty(indices.shape, table.dtype)
     for rows in strips(indices.shape):  # numpy widens every index to 8 bytes
         table.take(indices[rows], out=found[rows], mode="wrap")
     return found
 
 
-def resized(values: Array, size: Size, box: tuple[float, float, float, float] | None = None) -> Array:
-    """Floats, or the `box` of them, resampled smoothly."""
+def resized(values: NDArray[Any], size: Size, box: tuple[float, float, float, float] | None = None) -> Floats:
+    """Numbers, or the `box` of them, resampled smoothly."""
     from PIL import Image
 
     return np.asarray(Image.fromarray(values.astype(np.float32)).resize(size, Image.Resampling.BICUBIC, box))
 
 
 def smoothstep(start: float, end: float, value: Any) -> Any:
+    """0 up to `start` and 1 from `end`, with an S between."""
     share = np.clip((value - start) / (end - start), 0, 1)
     return share * share * (3 - 2 * share)
-
-
-def keep_freed_memory(size: int) -> None:
-    """Freeing a block of `size` bytes makes glibc reuse smaller ones, where it would map fresh pages for each frame."""
-    np.empty(min(max(size, 4 << 20), 31 << 20), np.uint8)

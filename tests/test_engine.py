@@ -86,15 +86,21 @@ def test_jobs_change_nothing_in_large_frames(settings):
     assert (pixels(scene, jobs=1) == pixels(scene, jobs=4)).all()
 
 
+@pytest.mark.parametrize("settings", [{"radius": "0.1..0.3"}, {"balls": 900}, {"trail": "hold"}], ids=str)
+def test_jobs_change_nothing_when_the_pool_makes_the_stamps(settings):
+    scene = small(size="800x450", **settings)
+    assert (pixels(scene, jobs=1) == pixels(scene, jobs=8)).all()
+
+
 def test_a_late_frame_costs_no_more_steps_than_an_early_one(monkeypatch):
     steps = []
-    step = painter.Painter.step
+    step = painter.Painter.stamps
 
     def counted_step(self, frame):
         steps.append(frame)
-        step(self, frame)
+        return step(self, frame)
 
-    monkeypatch.setattr(painter.Painter, "step", counted_step)
+    monkeypatch.setattr(painter.Painter, "stamps", counted_step)
     still(small(frames=1_000_000), 900_150)
     assert 150 < len(steps) < 200  # 150 since the last rebuild, and a warm-up
 
@@ -102,7 +108,7 @@ def test_a_late_frame_costs_no_more_steps_than_an_early_one(monkeypatch):
 def test_brushes_beyond_the_budget_give_the_same_pixels(monkeypatch):
     scene = small(radius=0.7, style="field", depth=16)
     kept = pixels(scene)
-    monkeypatch.setattr("metaballs_cli.engine.stamps.Stamper._afford", lambda *_: False)
+    monkeypatch.setattr("metaballs_cli.engine.tables.Budget.spend", lambda *_: False)
     assert (pixels(scene) == kept).all()
 
 

@@ -1,1 +1,1 @@
-"""Paths, brushes and the buffer. It yields fields of heights, and knows no colours and no outputs."""
+"""Motions, paths, brushes and the buffer. It yields fields of heights, and knows no outputs."""

@@ -1,129 +1,178 @@
-"""A buffer that brushes are added into and that decays. It is written once, over its number format."""
+"""The buffer that brushes are added into and that decays. It is written once, over its number format."""
 
 import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from metaballs_cli.arrays import Array, Box, strips
+from metaballs_cli.arrays import Box, Floats, Steps, cropped, strips
 
 
 class Precision(NamedTuple):
     dtype: type[Any]
     unit: int  # steps to a level
     top: int  # where sums stop, in steps
+    room: float  # the most that the type can hold
     rounding: float  # added before a dimmed value is cut to a whole step
 
+    @property
+    def step_bytes(self) -> int:
+        return int(np.dtype(self.dtype).itemsize)
 
-EIGHT_BITS = Precision(np.uint8, 1, 255, 0.001)  # rounds down; the nudge keeps 10 * 0.7 from giving 6
-SIXTEEN_BITS = Precision(np.uint16, 256, 255 << 8, 0.49)
-SHORT_TRAILS = Precision(np.uint16, 64, 255 << 6, 0.49)  # fine enough there, and the spare bits save most clipping
-LONG_TRAILS = Precision(np.int32, 4096, 255 << 12, 0.49)  # where even 16-bit rounding would pile up
-UNCLIPPED = Precision(np.int32, 2048, 4095 << 11, 0.49)
-WEIGHTS = Precision(np.float32, 1, 0, 0)
+    def steps(self, levels: Floats) -> Steps:
+        if self is WEIGHTS:
+            return levels
+        steps = levels * self.unit
+        np.rint(steps, out=steps)
+        return steps.clip(0, self.top, out=steps).astype(self.dtype)
+
+
+NEAREST = 0.49  # just under a half, so that a last step dies away
+# 8 bits round down; the nudge keeps 10 * 0.7 from giving 6.
+EIGHT_BITS = Precision(np.uint8, unit=1, top=255, room=255, rounding=0.001)
+SIXTEEN_BITS = Precision(np.uint16, unit=256, top=255 * 256, room=2**16 - 1, rounding=NEAREST)
+# Fine enough for short trails, and the spare bits save most clipping.
+SHORT_TRAILS = Precision(np.uint16, unit=64, top=255 * 64, room=2**16 - 1, rounding=NEAREST)
+# Where even 16-bit rounding would pile up.
+LONG_TRAILS = Precision(np.int32, unit=4096, top=255 * 4096, room=2**31 - 1, rounding=NEAREST)
+UNCLIPPED = Precision(np.int32, unit=2048, top=4095 * 2048, room=2**31 - 1, rounding=NEAREST)
+WEIGHTS = Precision(np.float32, unit=1, top=0, room=math.inf, rounding=0)  # fractions, which are never clipped
 FAINTEST_WEIGHT = 1e-14  # below the tint of any ball at its rim
+LOSS_SAMPLES = 200  # levels over which the rounding's loss is averaged
 
 
-def dim(values: Array, kept: float, precision: Precision) -> None:
-    """Decay, in place."""
+class Stamp(NamedTuple):
+    """Steps to add at a place: a brush, or the sum of several. Weights have several planes."""
+
+    box: Box
+    steps: Steps
+    peak: int  # no step is higher
+
+
+def dim(values: Steps, factor: float, precision: Precision, out: Steps) -> None:
+    """One frame's decay."""
     if precision is WEIGHTS:
-        values *= kept
-    elif kept == 0.5:
-        values //= 2
-    elif kept == 0:
-        values.fill(0)
+        np.multiply(values, factor, out=out)
+    elif factor == 0.5:
+        np.floor_divide(values, 2, out=out)
     else:
         for rows in strips(values.shape):
             scaled = values[rows].astype(np.float32)
-            scaled *= kept
+            scaled *= factor
             scaled += precision.rounding
-            values[rows] = scaled
+            out[rows] = scaled
 
 
-def rounding_loss(kept: float, precision: Precision) -> float:
+def decay_table(factor: float) -> Steps:
+    """What each value of an 8-bit buffer becomes in a frame."""
+    table = np.arange(256, dtype=np.uint8)[None]
+    dim(table, factor, EIGHT_BITS, out=table)
+    return table.ravel()
+
+
+def rounding_loss(factor: float, precision: Precision) -> float:
     """How many steps a buffer sits below the true field, on average, for rounding down as it decays."""
     if precision is not EIGHT_BITS:
         return 0
-    dimmed = np.arange(200, dtype=np.uint8)[None]
-    dim(dimmed, kept, precision)
-    return float((np.arange(200) * kept - dimmed).mean() / (1 - kept))
+    lost = np.arange(LOSS_SAMPLES) * factor - decay_table(factor)[:LOSS_SAMPLES]
+    return float(lost.mean() / (1 - factor))
 
 
-class Layer:
-    """Heights over `canvas`, all zero outside `live`. With `channels`, it holds that many weights that never clip."""
+def saturating_sum(values: Steps, amounts: Steps, top: int) -> Steps:
+    """`values + amounts`, which stops at `top` and never wraps."""
+    total: Steps = top - amounts
+    np.minimum(total, values, out=total)
+    total += amounts
+    return total
 
-    def __init__(self, canvas: Box, precision: Precision, channels: int = 0) -> None:
-        self.canvas, self.precision, self.live = canvas, precision, Box()
-        self._values = np.zeros((channels, *canvas.shape) if channels else canvas.shape, precision.dtype)
-        self._room = int(np.iinfo(precision.dtype).max) if precision.top else 0
-        self._highest = 0  # no value is above this
 
-    def view(self, box: Box) -> Array:
-        left, top = self.canvas[:2]
-        return self._values[..., box.top - top : box.bottom - top, box.left - left : box.right - left]
+def _clear_around(values: Steps, rows: slice, columns: slice) -> None:
+    values[..., : rows.start, :] = 0
+    values[..., rows.stop :, :] = 0
+    values[..., rows, : columns.start] = 0
+    values[..., rows, columns.stop :] = 0
 
-    def _rows(self) -> Array:
-        """At least the live box. Whole rows are one run of memory, which is faster unless most of each is empty."""
-        wide = self.live.size[0] * 3 > self.canvas.size[0]
-        return self.view(self.live._replace(left=self.canvas.left, right=self.canvas.right) if wide else self.live)
+
+class Buffer:
+    """Heights over `box`, and zero elsewhere.
+
+    Each frame has a buffer of its own, made from the one before. Once painted it never changes, so other threads can
+    shade it while the next is painted.
+    """
+
+    def __init__(self, box: Box, values: Steps, precision: Precision, highest: int = 0) -> None:
+        self.box = box
+        self.values = values
+        self.precision = precision
+        self._highest = highest  # no value is above this, which often saves clipping
+
+    @staticmethod
+    def empty(precision: Precision, planes: tuple[int, ...], box: Box) -> "Buffer":
+        return Buffer(box, np.zeros((*planes, *box.shape), precision.dtype), precision)
+
+    def _part(self, box: Box) -> Steps:
+        rows, columns = box.within(self.box)
+        return self.values[..., rows, columns]
+
+    def over(self, box: Box) -> Steps:
+        """The heights of any box. They may be shared with the buffer."""
+        return cropped(self.values, self.box, box)
+
+    def as_stamp(self, box: Box) -> Stamp:
+        return Stamp(box, self._part(box), self._highest)
 
     def reaching(self, least: float) -> Box:
-        """The box around all values of `least` or more."""
-        if not self.live:
-            return Box()
-        rows = self._rows()
-        left = self.canvas.left if rows.shape[-1] == self.canvas.size[0] else self.live.left
-        return Box.around(rows if rows.ndim == 2 else rows[0], least).moved(left, self.live.top) & self.live
+        """The box around all values of `least` or more. Of several planes, the first is their total."""
+        heights = self.values if self.values.ndim == 2 else self.values[0]
+        return Box.around(heights, least).moved(self.box.left, self.box.top) or Box()
 
-    def clear(self) -> None:
-        self.dim(0)
+    def dimmed(self, factor: float, room_for: Box) -> "Buffer":
+        """The next frame's buffer, before its brushes are added."""
+        planes = self.values.shape[:-2]
+        if not (factor and self.box):
+            return Buffer.empty(self.precision, planes, room_for)
+        box = self.box | room_for
+        values = np.empty((*planes, *box.shape), self.precision.dtype)
+        rows, columns = self.box.within(box)
+        dim(self.values, factor, self.precision, out=values[..., rows, columns])
+        _clear_around(values, rows, columns)
+        return Buffer(box, values, self.precision, math.ceil(self._highest * factor))
 
-    def dim(self, kept: float) -> None:
-        if self.live:
-            dim(self._rows(), kept, self.precision)
-        self._highest = math.ceil(self._highest * kept)
-        if not kept:
-            self.live = Box()
-
-    def add(self, box: Box, stamp: Array, peak: int) -> None:
-        """`peak` is at least the stamp's highest value. Sums may pass the top until `clip`, but never wrap."""
-        view = self.view(box)
-        self.live |= box
-        if not self._room or self._highest + peak <= self._room:
-            view += stamp
-            self._highest += peak
+    def add(self, stamp: Stamp) -> None:
+        """Sums may pass the top until `clip`, but never wrap."""
+        part = self._part(stamp.box)
+        if self._highest + stamp.peak <= self.precision.room:
+            part += stamp.steps
+            self._highest += stamp.peak
         else:
-            total = self.precision.top - stamp
-            np.minimum(total, view, out=total)
-            total += stamp
-            view[:] = total
+            part[:] = saturating_sum(part, stamp.steps, self.precision.top)
             self._highest = max(self._highest, self.precision.top)
 
     def clip(self) -> None:
-        if self._room and self._highest > self.precision.top:
-            view = self._rows()
-            np.minimum(view, np.full(view.shape[-1], self.precision.top, view.dtype), out=view)  # a scalar is slower
-            self._highest = self.precision.top
+        top = self.precision.top
+        if self.precision is not WEIGHTS and self._highest > top:
+            row_of_tops = np.full(self.values.shape[-1], top, self.values.dtype)  # numpy is slower with a scalar
+            np.minimum(self.values, row_of_tops, out=self.values)
+            self._highest = top
 
-    def subtract(self, box: Box, stamp: Array) -> None:
-        view = self.view(box)
-        np.maximum(view, stamp, out=view)
-        view -= stamp
-
-    def hold(self, fresh: "Layer") -> None:
+    def raise_to(self, stamp: Stamp) -> None:
         """Keep the larger of the two."""
-        if fresh.live:
-            view = self.view(fresh.live)
-            np.maximum(view, fresh.view(fresh.live), out=view)
-            self.live |= fresh.live
-            self._highest = max(self._highest, fresh._highest)
+        part = self._part(stamp.box)
+        np.maximum(part, stamp.steps, out=part)
+        self._highest = max(self._highest, stamp.peak)
 
-    def trim(self, kept: float) -> None:
-        """Forget where trails have died, along with the last steps that rounding to nearest never removes."""
-        if self.live:
-            stuck = FAINTEST_WEIGHT if self.precision is WEIGHTS else int(self.precision.rounding / (1 - kept)) + 1
-            view, alive = self.view(self.live), self.reaching(stuck).moved(-self.live.left, -self.live.top)
-            alive = alive or Box()
-            view[..., : alive.top, :] = view[..., alive.bottom :, :] = 0
-            view[..., : alive.left] = view[..., alive.right :] = 0
-            self.live = alive.moved(*self.live[:2]) or Box()
+    def subtract(self, stamp: Stamp) -> None:
+        """Down to zero, and no further."""
+        if shared := stamp.box & self.box:
+            part = self._part(shared)
+            steps = stamp.steps[shared.within(stamp.box)]
+            np.maximum(part, steps, out=part)
+            part -= steps
+
+    def trimmed(self, factor: float) -> "Buffer":
+        """Without where trails have died, along with the last steps that rounding to nearest never removes."""
+        if self.precision is WEIGHTS:
+            alive = self.reaching(FAINTEST_WEIGHT)
+        else:
+            alive = self.reaching(int(self.precision.rounding / (1 - factor)) + 1)
+        return Buffer(alive, self.over(alive), self.precision, self._highest)

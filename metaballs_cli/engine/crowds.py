@@ -1,56 +1,70 @@
 """Many small balls as one stamp, since a Python step for each would cost more than its pixels."""
 
 from collections.abc import Sequence
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from metaballs_cli.arrays import Array, Box
-from metaballs_cli.engine.buffer import WEIGHTS, Precision
+from metaballs_cli.arrays import Box, Floats, Integers, Size, Steps
+from metaballs_cli.engine.buffer import Precision, Stamp, saturating_sum
 
-LEAST_BALLS = 24  # of one spec...
-MOST_AREA = 2000  # ...with at most this many pixels each
-CHUNK = 1 << 16  # pixels scattered at once
+LEAST_BALLS = 48  # that share a brush...
+MOST_AREA = 5000  # ...with at most this many pixels each
+
+
+def _in_rounds(corners: Integers, size: Size) -> list[Integers]:
+    """The balls' indices, in rounds within which no two overlap.
+
+    On a grid of cells as large as the brush, balls two cells apart cannot touch. So a round takes one ball from every
+    second cell of every second row.
+    """
+    column, row = (corners // size).T
+    cell = row * (column.max() + 1) + column
+    by_cell = np.argsort(cell, kind="stable")
+    cell = cell[by_cell]
+    place_in_cell = np.arange(len(cell)) - np.searchsorted(cell, cell)
+    round_of = 4 * place_in_cell + (2 * (row % 2) + column % 2)[by_cell]
+    by_round = np.argsort(round_of, kind="stable")
+    round_starts = np.flatnonzero(np.diff(round_of[by_round])) + 1
+    return np.split(by_cell[by_round], round_starts)
 
 
 class Crowd(NamedTuple):
-    """Balls of one spec."""
+    """Balls that share a brush."""
 
-    whole: Box  # of a brush at the origin
-    brushes: Array  # a flat one for each phase
-    pixels: Array  # each ball's place...
-    phases: Array  # ...and which of the brushes it has
-    gains: Array | None
+    brush: Box  # for a ball at the origin
+    tables: Steps  # indexed by the phase's y and x
+    pixels: Integers  # each ball's place...
+    phases: Integers  # ...and its phase
+    gains: Floats | None  # weigh each ball's planes
 
     @property
     def box(self) -> Box:
-        first, last = self.pixels.min(axis=0), self.pixels.max(axis=0)
-        return self.whole.moved(*first.tolist()) | self.whole.moved(*last.tolist())
+        first = self.pixels.min(axis=0).tolist()
+        last = self.pixels.max(axis=0).tolist()
+        return self.brush.moved(*first) | self.brush.moved(*last)
 
-    def add_to(self, total: Array, box: Box) -> None:
-        """`total` has one flat row over `box` for each channel."""
-        used = np.flatnonzero(self.brushes.any(axis=0))
-        brushes, width = self.brushes[:, used].astype(total.dtype), self.whole.size[0]
-        offsets = used // width * box.size[0] + used % width
-        starts = (self.pixels + self.whole[:2] - box[:2]) @ (1, box.size[0])
-        chunk = CHUNK // max(len(used), 1)
-        for start in range(0, len(starts), chunk):
-            some = slice(start, start + chunk)
-            where, amounts = (starts[some, None] + offsets).ravel(), brushes[self.phases[some]]
-            for channel, sums in enumerate(total):
-                weighed = amounts if self.gains is None else amounts * self.gains[some, channel, None]
-                np.add.at(sums, where, weighed.ravel())
+    def add_to(self, total: Steps, box: Box, top: int) -> None:
+        """`total` covers `box`, which holds every ball whole."""
+        corners = self.pixels + np.array([self.brush.left - box.left, self.brush.top - box.top])
+        windows = sliding_window_view(total, self.brush.shape, axis=(-2, -1), writeable=True)
+        for balls in _in_rounds(corners, self.brush.size):
+            phase_x, phase_y = self.phases[balls].T
+            x, y = corners[balls].T
+            amounts = self.tables[phase_y, phase_x]
+            if self.gains is None:
+                windows[y, x] = saturating_sum(windows[y, x], amounts, top)
+            else:
+                windows[:, y, x] += amounts * self.gains[balls].T[:, :, None, None]
 
 
-def summed(crowds: Sequence[Crowd], canvas: Box, precision: Precision) -> tuple[Box, Array]:
-    """The sum of all their brushes, and the box of the canvas that it covers."""
-    box, gains = reduce(Box.__or__, (crowd.box for crowd in crowds)), crowds[0].gains
-    most = sum(float(crowd.brushes.max()) * len(crowd.pixels) for crowd in crowds)
-    wide = np.float32 if precision is WEIGHTS else np.int32 if most < 2**31 else np.int64
-    total = np.zeros((1 if gains is None else gains.shape[1], box.size[0] * box.size[1]), wide)
+def summed(crowds: Sequence[Crowd], canvas: Box, precision: Precision) -> Stamp:
+    box = Box.union(crowd.box for crowd in crowds)
+    gains = crowds[0].gains
+    planes = () if gains is None else gains.shape[1:]
+    total = np.zeros((*planes, *box.shape), precision.dtype)
     for crowd in crowds:
-        crowd.add_to(total, box)
+        crowd.add_to(total, box, precision.top)
     visible = box & canvas
-    stamp = total.reshape(-1, *box.shape)[(slice(None), *visible.within(box))]
-    return visible, stamp if gains is not None else stamp[0].clip(0, precision.top).astype(precision.dtype)
+    return Stamp(visible, total[(..., *visible.within(box))], precision.top)

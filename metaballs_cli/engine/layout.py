@@ -1,189 +1,180 @@
-"""Every ball of a scene, written or generated, with nothing left automatic."""
+"""The plan of a scene: every ball, written or generated, with nothing left automatic."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from metaballs_cli import limits
-from metaballs_cli.engine.brushes import Body, is_square
-from metaballs_cli.engine.motions import MotionContext, paths_for
-from metaballs_cli.engine.paths import Routes
+from metaballs_cli.arrays import Floats, Integers
+from metaballs_cli.engine.brushes import Body, height_map
+from metaballs_cli.engine.generated import DEFAULT_STRETCH, automatic_radius, generated_balls
+from metaballs_cli.engine.routes import Routes
 from metaballs_cli.engine.shape import Shape
 from metaballs_cli.engine.stage import Stage
 from metaballs_cli.engine.strength import Sample, SweptStrength, automatic_strength
-from metaballs_cli.scene.brushes import Brush
+from metaballs_cli.scene.brushes import Brush, is_square
 from metaballs_cli.scene.curves import Curve, constant
-from metaballs_cli.scene.model import DEFAULT_BALLS, Ball, Scene
+from metaballs_cli.scene.model import Ball, Scene
 from metaballs_cli.scene.paths import Gather
 from metaballs_cli.scene.seeds import Chance
 
-VARIETY = 0.22
-SIZE_STEPS = (0, 1, -1)  # few sizes, so that few brushes need computing
-ANGLE_STEP = 15
-AUTOMATIC = constant(math.inf)
+UPRIGHT = constant(0.0)
+UNIT_STRENGTH = constant(1.0)
+SNUG_FIT = 0.9999  # a ball that sticks out of the region by less than this is rounding error
+# What a written-out scene gives to each ball, and what only generated balls have a use for.
+KEYS_GIVEN_TO_BALLS = ("brush", "radius", "strength", "form", "stretch", "angle", "variety", "path")
+KEYS_OF_GENERATED_BALLS = ("seed", "motion", "speed", "spline")
 
 
 class BallSpec(NamedTuple):
-    """All of a ball but its path. Balls of one spec share their brushes."""
+    """All of a ball but its path and colour. Balls with the same spec share their brush tables."""
 
     brush: Brush
     radius: Curve[float]
     strength: Curve[float]
+    is_automatic: bool  # its strength
     form: str
     stretch: float
     angle: Curve[float]
-    melts: bool
+    melts: bool  # into the text or shape
     swept: SweptStrength | None = None  # adapts an automatic strength to a radius that sweeps
+
+    @staticmethod
+    def of(ball: Ball, scene: Scene, radius: Curve[float]) -> "BallSpec":
+        brush = ball.brush or scene.brush or "cosine"
+        form = ball.form or scene.form or "circle"
+        is_round = form == "circle"
+        strength = ball.strength or scene.strength
+        can_turn = not is_round or is_square(brush)
+        return BallSpec(
+            brush=brush,
+            radius=ball.radius or radius,
+            strength=strength or UNIT_STRENGTH,
+            is_automatic=strength is None,
+            form=form,
+            stretch=1 if is_round else ball.stretch or scene.stretch or DEFAULT_STRETCH,
+            angle=(ball.angle or scene.angle or UPRIGHT) if can_turn else UPRIGHT,
+            melts=isinstance(ball.path, Gather),
+        )
 
     @property
     def is_fixed(self) -> bool:
         return self.radius.is_constant and self.strength.is_constant and self.angle.is_constant
 
     def body(self, radius: float, angle: float) -> Body:
-        return Body(self.brush, radius, self.stretch, self.form == "capsule", angle)
+        return Body(height_map(self.brush), radius, self.stretch, capsule=self.form == "capsule", angle=angle)
 
     def at(self, scene: Scene, frame: int, shorter_side: float) -> tuple[Body, float]:
         """Its body and strength at one frame."""
         moment = scene.moment(frame)
-        radius = self.radius.at(moment) * shorter_side
+        body = self.body(self.radius.at(moment) * shorter_side, self.angle.at(moment))
         strength = self.strength.at(moment)
-        if self.swept:
-            strength = self.swept.limited(strength, moment)
-        return self.body(radius, self.angle.at(moment)), strength
+        return body, self.swept.limited(strength, moment) if self.swept else strength
 
     def reach(self) -> tuple[float, float]:
+        """The furthest that it ever extends across and down, in shorter sides."""
         if self.angle.is_constant:
             return self.body(self.radius.highest, self.angle.first).extent()
-        corner = self.radius.highest * (math.hypot(1, 1 / self.stretch) if is_square(self.brush) else 1)
-        return corner, corner
+        furthest = self.radius.highest
+        if is_square(self.brush):
+            furthest *= math.hypot(1, 1 / self.stretch)
+        return furthest, furthest
 
 
-def _automatic_radius(scene: Scene, stage: Stage) -> float:
-    count = max(scene.generated + len(scene.ball), 3)
-    radius = 0.2 * math.sqrt(stage.width * stage.height * DEFAULT_BALLS / count)
-    if scene.form in ("ellipse", "capsule"):
-        radius *= (scene.stretch or 2) ** (0.4 if scene.form == "ellipse" else 0.15)
-    if scene.has_artwork:
-        radius *= 0.85 if scene.motion == "gather" else 0.45
-    if scene.region:
-        return min(radius * 0.78, 0.21 * stage.shorter / (1.42 if is_square(scene.brush) else 1))
-    return min(radius * (0.85 if scene.motion == "orbit" else 1), 0.46)
+class BallGroup(NamedTuple):
+    spec: BallSpec
+    members: Integers  # indices into `Layout.balls`
 
 
-def _generated(scene: Scene, stage: Stage, radius: Curve[float], shape: Shape | None, chance: Chance) -> Iterator[Ball]:
-    variety = scene.variety if scene.variety is not None else 0 if scene.radius else VARIETY
-    sizes = [
-        Curve(tuple(min(float(f"{stop * (1 + variety * step):.9g}"), limits.RADIUS) for stop in radius.stops))
-        for step in SIZE_STEPS
-    ]
-    order = [sizes[index % len(sizes)] for index in range(scene.generated)]
-    order.sort(key=lambda _: chance())
-    troupe = MotionContext(
-        scene, stage, [size.highest for size in order], chance, shape.targets if shape else lambda _: []
-    )
-    turned = scene.angle is None and scene.form in ("ellipse", "capsule")
-    for index, path in enumerate(paths_for(troupe)):
-        if index >= len(order):
-            yield Ball(path=path, radius=max(order, key=lambda size: size.stops), form="circle")
-        else:
-            angle = constant(float(ANGLE_STEP * int(chance() * 180 / ANGLE_STEP))) if turned else None
-            yield Ball(path=path, radius=order[index], angle=angle)
+def _grouped(balls: tuple[Ball, ...], scene: Scene, radius: Curve[float]) -> list[BallGroup]:
+    members = defaultdict(list)
+    for index, ball in enumerate(balls):
+        members[BallSpec.of(ball, scene, radius)].append(index)
+    return [BallGroup(spec, np.array(indices)) for spec, indices in members.items()]
 
 
-def _build(ball: Ball, scene: Scene, radius: Curve[float]) -> BallSpec:
-    brush, form = ball.brush or scene.brush or "cosine", ball.form or scene.form or "circle"
-    angle = (ball.angle or scene.angle) if form != "circle" or is_square(brush) else None
-    stretch = 1 if form == "circle" else ball.stretch or scene.stretch or 2
-    strength = ball.strength or scene.strength or AUTOMATIC
-    return BallSpec(
-        brush, ball.radius or radius, strength, form, stretch, angle or constant(0.0), isinstance(ball.path, Gather)
-    )
+def _check_region(spec: BallSpec, scene: Scene) -> None:
+    stage = Stage.of(scene)
+    across, down = spec.reach()
+    if 2 * across * SNUG_FIT <= stage.width and 2 * down * SNUG_FIT <= stage.height:
+        return
+    radius = spec.radius.highest
+    scale = min(stage.width / 2 / across, stage.height / 2 / down)
+    fits = math.floor(radius * scale * 1000) / 1000
+    raise scene.error("region", f"is too small for a ball of radius {radius:g}; the largest that fits is {fits:g}")
+
+
+def _reaches(groups: list[BallGroup], scene: Scene) -> Floats:
+    """How far each ball extends across and down, as shares of the picture."""
+    reaches = np.zeros((sum(len(group.members) for group in groups), 2))
+    for spec, members in groups:
+        if scene.region:
+            _check_region(spec, scene)
+        reaches[members] = spec.reach()
+    return reaches / scene.sides
+
+
+def _with_strengths(groups: list[BallGroup], scene: Scene, routes: Routes) -> list[BallGroup]:
+    """An automatic strength follows a radius that sweeps, and is steady for one that does not."""
+    automatic = [group for group in groups if group.spec.is_automatic]
+    if not automatic:
+        return groups
+    count = sum(len(group.members) for group in groups)
+    radii = [spec.radius for spec, members in automatic for _ in members]
+    has_sweeps = not all(radius.is_constant for radius in radii)
+    # A written-out scene has no motion, and must find the same swept strength.
+    gathering = any(group.spec.melts for group in groups) if has_sweeps else scene.motion_traits.gathers
+
+    def probe(size_of: Callable[[Curve[float]], float]) -> float:
+        samples = [Sample(spec.body(size_of(spec.radius), spec.angle.first), members) for spec, members in automatic]
+        return automatic_strength(scene, routes, samples, count=count, gathering=gathering)
+
+    steady = constant(probe(lambda radius: radius.mean))
+    swept = SweptStrength(radii, probe, loop=scene.loop) if has_sweeps else None
+
+    def settled(spec: BallSpec) -> BallSpec:
+        if not spec.is_automatic:
+            return spec
+        return spec._replace(strength=steady, swept=None if spec.radius.is_constant else swept)
+
+    return [BallGroup(settled(spec), members) for spec, members in groups]
 
 
 class Layout:
+    """Making one reads the scene's text or logo."""
+
     def __init__(self, scene: Scene) -> None:
-        self.scene, stage = scene, Stage.of(scene)
+        self.scene = scene
         self.chance = Chance(scene.seed)
         self.shape = Shape(scene) if scene.has_artwork else None
-        radius = scene.radius or constant(round(_automatic_radius(scene, stage), 6))
-        self.balls = scene.ball + (
-            tuple(_generated(scene, stage, radius, self.shape, self.chance)) if scene.generated else ()
-        )
-        members: dict[BallSpec, list[int]] = {}
-        for index, ball in enumerate(self.balls):
-            members.setdefault(_build(ball, scene, radius), []).append(index)
-        self.groups = [(spec, np.array(indices)) for spec, indices in members.items()]
-        self.routes = Routes(scene, [ball.path for ball in self.balls], self._reaches(stage) / scene.sides)
-        self.gathers = any(spec.melts for spec in members)
-        self._swept = self._swept_strength()
-        if not all(spec.strength is not AUTOMATIC for spec in members):
-            self._settle_strengths()
-
-    def _probe(self, radius_of: Callable[[Curve[float]], float], *, gathering: bool) -> float:
-        samples = [
-            Sample(spec.body(radius_of(spec.radius), spec.angle.first), members, spec.strength is AUTOMATIC)
-            for spec, members in self.groups
-        ]
-        return automatic_strength(self.scene, self.routes, samples, gathering=gathering)
-
-    def _swept_strength(self) -> SweptStrength | None:
-        radii = [spec.radius for spec, members in self.groups if spec.strength is AUTOMATIC for _ in members]
-        if all(radius.is_constant for radius in radii):
-            return None
-        return SweptStrength(
-            radii,
-            lambda moment: self._probe(lambda radius: radius.at(moment), gathering=self.gathers),
-            loop=self.scene.loop,
-        )
-
-    def _settle_strengths(self) -> None:
-        """An automatic strength follows a radius that sweeps, and is steady for one that does not."""
-        steady = self._probe(
-            lambda radius: radius.mean, gathering=self.gathers if self._swept else self.scene.motion == "gather"
-        )
-        for index, (spec, members) in enumerate(self.groups):
-            if spec.strength is AUTOMATIC:
-                swept = self._swept if not spec.radius.is_constant else None
-                self.groups[index] = spec._replace(strength=constant(steady), swept=swept), members
-
-    def _reaches(self, stage: Stage) -> np.ndarray:
-        reaches = np.zeros((len(self.balls), 2))
-        for spec, members in self.groups:
-            reaches[members] = across, down = spec.reach()
-            if (
-                self.scene.region
-                and (spare := min(stage.width / 2 / max(across, 1e-9), stage.height / 2 / max(down, 1e-9))) < 0.9999
-            ):
-                fits = math.floor(spec.radius.highest * spare * 1000) / 1000
-                problem = (
-                    f"is too small for a ball of radius {spec.radius.highest:g}; the largest that fits is {fits:g}"
-                )
-                raise self.scene.error("region", problem)
-        return reaches
+        radius = scene.radius or constant(automatic_radius(scene))
+        self.balls = scene.ball
+        if scene.generated:
+            self.balls += tuple(generated_balls(scene, radius, self.shape, self.chance))
+        groups = _grouped(self.balls, scene, radius)
+        self.routes = Routes(scene, [ball.path for ball in self.balls], _reaches(groups, scene))
+        self.groups = _with_strengths(groups, scene, self.routes)
+        self.gathers = any(spec.melts for spec, _ in groups)
 
     def written_out(self) -> Scene:
-        """The same scene with every ball as a [[ball]]. A strength that follows a radius stays automatic."""
+        """The same scene with every ball as a [[ball]]. Beside a radius that sweeps, strength stays automatic."""
+        has_sweeps = any(spec.swept for spec, _ in self.groups)
         balls = list(self.balls)
         for spec, members in self.groups:
-            long, turns = spec.form != "circle", spec.angle != constant(0.0)
+            is_long = spec.form != "circle"
             for index in members:
-                given = balls[index].strength or self.scene.strength
                 balls[index] = replace(
                     balls[index],
                     brush=spec.brush,
                     radius=spec.radius,
-                    strength=given if self._swept else spec.strength,
-                    form=spec.form if long else None,
-                    stretch=spec.stretch if long else None,
-                    angle=spec.angle if turns else None,
+                    strength=None if has_sweeps and spec.is_automatic else spec.strength,
+                    form=spec.form if is_long else None,
+                    stretch=spec.stretch if is_long else None,
+                    angle=None if spec.angle == UPRIGHT else spec.angle,
                 )
-        shared = ("brush", "radius", "strength", "form", "stretch", "angle", "variety", "path")
-        origins = {
-            key: at
-            for key, at in self.scene.origins.items()
-            if key not in {*shared, "seed", "motion", "speed", "spline"}
-        }
-        return self.scene.unchecked(ball=tuple(balls), balls=0, origins=origins, **dict.fromkeys(shared))
+        spent = {*KEYS_GIVEN_TO_BALLS, *KEYS_OF_GENERATED_BALLS}
+        origins = {key: origin for key, origin in self.scene.origins.items() if key not in spent}
+        return self.scene.unchecked(ball=tuple(balls), balls=0, origins=origins, **dict.fromkeys(KEYS_GIVEN_TO_BALLS))

@@ -1,96 +1,156 @@
-"""One step of the method on one layer: dim it, add every ball, and carve."""
+"""One step of the method on one buffer: dim it, add every ball, and carve.
+
+A step has two halves. Making a frame's stamps depends on no other frame, so any thread can do it. Only laying them on
+the buffer must be done in order.
+"""
 
 import math
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import NamedTuple
 
-import numpy as np
+from metaballs_cli.arrays import Box, Floats, smoothstep
+from metaballs_cli.engine.brushes import Body
+from metaballs_cli.engine.buffer import Buffer, Precision, Stamp
+from metaballs_cli.engine.grid import Grid
+from metaballs_cli.engine.layout import BallSpec, Layout
+from metaballs_cli.engine.stamps import Batch, ball_stamps, faded, placed_copies
+from metaballs_cli.engine.tables import BrushTables, Budget, KeptTables
+from metaballs_cli.engine.tracks import gathered
+from metaballs_cli.engine.work import is_heavy
 
-from metaballs_cli.arrays import Array, smoothstep
-from metaballs_cli.engine.brushes import Body, is_square
-from metaballs_cli.engine.buffer import Layer
-from metaballs_cli.engine.layout import Layout
-from metaballs_cli.engine.paths import gathered
-from metaballs_cli.engine.stage import Stage
-from metaballs_cli.engine.stamps import Batch, Stamp, Stamper, faded
+# The brush tables that are kept: this many pixels, or pictures, whichever is more, up to a number of bytes.
+KEPT_PIXELS = 20_000_000
+KEPT_PICTURES = 10
+MOST_KEPT_BYTES = 300_000_000
+TRIM_EVERY = 8  # frames
+# Gathering balls give their height to the shape: how far gathering has come when each has none, and when it has all.
+BALLS_FADE = (1, 0.4)
+SHAPE_FADE = (0.35, 0.97)
 
-BRUSH_PIXELS = 20_000_000  # of brushes to keep, and more for pictures above 1080p
-MOST_BRUSH_BYTES = 300_000_000
-TRIM_EVERY = 8
-CORE_OF_SPACING = 0.55  # a tint's core follows the distance between balls, not their size
-SMALLEST_CORE = 0.02  # of its reach; any smaller, and its rim would weigh too little to keep
-SHAPE_TINT = 0.6  # the weight of the shape's colour, where a ball's has 1 at its centre
+
+class Stamps(NamedTuple):
+    """All that one frame does to one buffer."""
+
+    adding: list[Stamp]
+    carving: list[Stamp]
+
+
+class Brushwork(NamedTuple):
+    """What one group of balls paints with."""
+
+    tables: BrushTables
+    carves: bool
 
 
 class Painter:
-    """One layer, and the stamps that go into it."""
+    """Paints heights. A subclass may paint something else, by giving the balls other bodies and several planes."""
 
-    def __init__(
-        self, layout: Layout, layer: Layer, scale: float, phases: int, tints: Callable[[int], Array] | None = None
-    ):
+    def __init__(self, layout: Layout, grid: Grid, precision: Precision, planes: tuple[int, ...] = ()) -> None:
         scene = layout.scene
-        self.layer, self._layout, self._tints, self._shorter = layer, layout, tints, min(scene.size) * scale
-        budget = min(
-            max(BRUSH_PIXELS, 10 * math.prod(scene.size)) * np.dtype(layer.precision.dtype).itemsize, MOST_BRUSH_BYTES
-        )
-        picture = (scene.size[0] * scale, scene.size[1] * scale)
-        self._stamper = Stamper(layer.canvas, picture, layer.precision, phases, scene.tile, budget)
-        self._fresh = Layer(layer.canvas, layer.precision) if scene.trail == "hold" and not tints else None
-        stage = Stage.of(scene)
-        self._spacing = math.sqrt(stage.width * stage.height / max(len(layout.balls), 1)) * self._shorter
-        self._fixed = [self._body(key, 0) if spec.is_fixed else None for key, (spec, _) in enumerate(layout.groups)]
-        self._shape: Stamp | None = None
-        if layout.shape:
-            box, levels = layout.shape.levels(scale)
-            settled = 1 if self._fresh else 1 - scene.decay_factor
-            steps = self._stamper.steps((levels / 255) ** 3 * SHAPE_TINT if tints else levels * settled)
-            self._shape = (box, steps, int(steps.max())) if box else None
+        self.grid = grid
+        self.precision = precision
+        self._layout = layout
+        self._planes = planes
+        self._merges = is_heavy(layout)
+        kept_pixels = max(KEPT_PIXELS, KEPT_PICTURES * math.prod(scene.size))
+        self._budget = Budget(min(kept_pixels * precision.step_bytes, MOST_KEPT_BYTES))
+        self._fixed = [self._brushwork(spec, frame=0) if spec.is_fixed else None for spec, _ in layout.groups]
+        self._shape = self._shape_stamp()
 
-    def _body(self, key: int, frame: int) -> tuple[Body, float]:
-        body, strength = self._layout.groups[key][0].at(self._layout.scene, frame, self._shorter)
-        if not self._tints:
-            return body, strength
-        # Colour spreads a little further than height, so that every visible pixel has some.
-        reach = body.radius * (2 if is_square(body.brush) else 1.6) + 1.5 * body.stretch
-        core = max(CORE_OF_SPACING * self._spacing / reach, SMALLEST_CORE)
-        return body._replace(brush="cubic", radius=reach, core=core), float(strength > 0 and body.radius > 0)
+    @property
+    def _holds(self) -> bool:
+        return self._layout.scene.trail == "hold"
 
-    def _stamps(self, frame: int) -> tuple[Iterator[Stamp], Iterator[Stamp]]:
-        """The stamps that add, and those that carve."""
-        layout, stamper = self._layout, self._stamper
-        centers = stamper.centers(layout.routes.at(frame))
-        tints = self._tints(frame) if self._tints else None
-        # Gathering balls give their height to the shape as they arrive.
-        in_balls = in_shape = 1.0
-        if layout.gathers:
-            arrived = float(gathered(layout.scene, frame))
-            in_balls, in_shape = float(smoothstep(1, 0.4, arrived)), float(smoothstep(0.35, 0.97, arrived))
+    def _body(self, spec: BallSpec, frame: int) -> tuple[Body, float]:
+        scene = self._layout.scene
+        return spec.at(scene, frame, min(scene.size) * self.grid.scale)
+
+    def _shape_amounts(self, levels: Floats) -> Floats:
+        """What to add in each frame for the buffer to settle at `levels`."""
+        return levels if self._holds else levels * (1 - self._layout.scene.decay_factor)
+
+    def _gains(self, frame: int) -> Floats | None:
+        """How much each ball, and last the shape, adds to each plane."""
+        return None
+
+    def _brushwork(self, spec: BallSpec, frame: int) -> Brushwork | None:
+        body, strength = self._body(spec, frame)
+        if not (body.radius and strength):
+            return None
+        if spec.is_fixed:
+            tables: BrushTables = KeptTables(body, abs(strength), self.precision, self.grid.phases, budget=self._budget)
+        else:
+            tables = BrushTables(body, abs(strength), self.precision, self.grid.phases)
+        return Brushwork(tables, carves=strength < 0) if tables.box else None
+
+    def _shape_stamp(self) -> Stamp | None:
+        if not self._layout.shape:
+            return None
+        box, levels = self._layout.shape.levels(self.grid.scale)
+        if not box:
+            return None
+        steps = self.precision.steps(self._shape_amounts(levels))
+        return Stamp(box, steps, peak=int(steps.max()))
+
+    def _shape_stamps(self, share: float, gains: Floats | None) -> Iterator[Stamp]:
+        if not (self._shape and share):
+            return
+        steps = faded(self._shape.steps, share)
+        if gains is not None:
+            steps = steps * gains[-1, :, None, None]
+        yield from placed_copies(self._shape._replace(steps=steps), self.grid)
+
+    def _shares(self, frame: int) -> tuple[float, float]:
+        """How much of their height the gathering balls have, and how much the shape."""
+        if not self._layout.gathers:
+            return 1, 1
+        arrived = gathered(self._layout.scene, frame)
+        return float(smoothstep(*BALLS_FADE, arrived)), float(smoothstep(*SHAPE_FADE, arrived))
+
+    def _merged(self, stamps: Iterator[Stamp]) -> list[Stamp]:
+        """Their sum as one stamp, so that they need not all be held, and little is left to do in order."""
+        first_two = list(islice(stamps, 2))
+        if len(first_two) < 2:
+            return first_two
+        total = Buffer.empty(self.precision, self._planes, self.grid.canvas)
+        boxes = []
+        for stamp in chain(first_two, stamps):
+            total.add(stamp)
+            boxes.append(stamp.box)
+        total.clip()
+        return [total.as_stamp(Box.union(boxes))]
+
+    def stamps(self, frame: int) -> Stamps:
+        centers = self.grid.centers(self._layout.routes.at(frame))
+        gains = self._gains(frame)
+        in_balls, in_shape = self._shares(frame)
         adding: list[Batch] = []
         carving: list[Batch] = []
-        for key, (spec, members) in enumerate(layout.groups):
-            body, strength = (fixed := self._fixed[key]) or self._body(key, frame)
-            gains = None if tints is None else tints[members]
+        for (spec, members), fixed in zip(self._layout.groups, self._fixed, strict=True):
             share = in_balls if spec.melts else 1
-            batch = Batch(body, abs(strength), centers[members], key if fixed else None, gains, share)
-            (carving if strength < 0 else adding).append(batch)
-        added = stamper.balls(adding)
-        if self._shape and in_shape:
-            box, steps, peak = self._shape
-            steps = faded(steps, in_shape)
-            added = chain(added, stamper.fixed(box, steps if tints is None else steps * tints[-1, :, None, None], peak))
-        return added, stamper.balls(carving)
+            brushwork = fixed or self._brushwork(spec, frame)
+            if brushwork and share:
+                batch = Batch(brushwork.tables, centers[members], None if gains is None else gains[members], share)
+                (carving if brushwork.carves else adding).append(batch)
+        added = chain(ball_stamps(adding, self.grid, self.precision), self._shape_stamps(in_shape, gains))
+        carved = ball_stamps(carving, self.grid, self.precision)
+        if self._merges:
+            return Stamps(self._merged(added), self._merged(carved))
+        return Stamps(list(added), list(carved))
 
-    def step(self, frame: int) -> None:
-        layout, layer = self._layout, self.layer
-        layer.dim(layout.scene.decay_factor)
-        target, (adding, carving) = self._fresh or layer, self._stamps(frame)
-        for stamp in adding:
-            target.add(*stamp)
-        target.clip()
-        if self._fresh:
-            layer.hold(self._fresh)
-            self._fresh.clear()
-        for box, steps, _ in carving:
-            layer.subtract(box, steps)
-        if frame % TRIM_EVERY == 0 and layout.scene.decay_factor:
-            layer.trim(layout.scene.decay_factor)
+    def empty(self) -> Buffer:
+        return Buffer.empty(self.precision, self._planes, Box())
+
+    def painted(self, before: Buffer, stamps: Stamps, frame: int) -> Buffer:
+        factor = self._layout.scene.decay_factor
+        buffer = before.dimmed(factor, room_for=Box.union(stamp.box for stamp in stamps.adding))
+        lay = buffer.raise_to if self._holds else buffer.add
+        for stamp in stamps.adding:
+            lay(stamp)
+        buffer.clip()
+        for stamp in stamps.carving:
+            buffer.subtract(stamp)
+        if factor and frame % TRIM_EVERY == 0:
+            return buffer.trimmed(factor)
+        return buffer

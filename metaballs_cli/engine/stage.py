@@ -2,21 +2,35 @@
 
 from typing import NamedTuple
 
-from metaballs_cli.scene.model import Rectangle, Scene
+import numpy as np
+
+from metaballs_cli.arrays import Floats
+from metaballs_cli.scene.model import Scene
+
+GOLDEN = (5**0.5 - 1) / 2  # its multiples, less whole numbers, spread evenly from 0 to 1 at any count
 
 
 class Stage(NamedTuple):
-    """The region, or the whole picture. Lengths here are in shorter sides of the picture, like a radius."""
+    """The region, or the whole picture."""
 
-    region: Rectangle
-    width: float
+    corner: Floats  # x and y, as shares of the picture
+    shares: Floats  # its width and height, likewise
+    width: float  # in shorter sides of the picture, like a radius
     height: float
 
     @staticmethod
     def of(scene: Scene) -> "Stage":
-        region = scene.region or (0.0, 0.0, 1.0, 1.0)
-        return Stage(region, region[2] * scene.sides[0], region[3] * scene.sides[1])
+        x, y, across, down = scene.region or (0.0, 0.0, 1.0, 1.0)
+        width, height = scene.sides
+        return Stage(np.array([x, y]), np.array([across, down]), across * width, down * height)
 
     @property
     def shorter(self) -> float:
         return min(self.width, self.height)
+
+    def to_picture(self, points: Floats) -> Floats:
+        """Shares of the stage as shares of the picture."""
+        return self.corner + self.shares * points
+
+    def from_picture(self, points: Floats) -> Floats:
+        return (points - self.corner) / self.shares

@@ -1,15 +1,32 @@
 """The colours that balls carry. Each ball adds weights to a coarse grid, which say whose a place is."""
 
 import math
+from functools import partial
 
 import numpy as np
 
-from metaballs_cli.arrays import Floats
-from metaballs_cli.engine.layout import Layout
+from metaballs_cli.arrays import Box, Floats
+from metaballs_cli.engine.brushes import Body, HeightMap
+from metaballs_cli.engine.buffer import WEIGHTS
+from metaballs_cli.engine.formulas import cubed
+from metaballs_cli.engine.grid import Grid
+from metaballs_cli.engine.layout import BallSpec, Layout
+from metaballs_cli.engine.painter import Painter
+from metaballs_cli.engine.stage import Stage
 from metaballs_cli.scene.bands import bands_of
 from metaballs_cli.scene.color import Color, to_oklab
 
 MOST_SEPARATE_COLORS = 8  # each takes a plane of weights; more are averaged as they are added
+CELLS_A_RADIUS = 3.5  # of the narrowest ball, at least
+LEAST_CELLS = 90  # along the shorter side
+PHASES = 8  # a cell is large, so a centre needs many places in it
+# Colour spreads further than height, so that every visible pixel has some: this many radii, and some cells more.
+ROUND_SPREAD = 1.6
+SQUARE_SPREAD = 2
+EXTRA_CELLS = 1.5
+CORE_OF_SPACING = 0.55  # a tint's core follows the distance between balls, not their size
+SMALLEST_CORE = 0.02  # of its reach; any smaller, and its rim would weigh too little to keep
+SHAPE_WEIGHT = 0.6  # of the shape's colour, where a ball's has 1 at its centre
 
 
 def _averageable(color: Color) -> list[float]:
@@ -48,3 +65,50 @@ class Tints:
         gains[:, 0] = 1
         gains[np.arange(len(gains)), 1 + self._owners] = 1
         return gains
+
+
+def _tint(x: Floats, y: Floats, core: float) -> Floats:
+    """Beyond `core` it falls as a power of the distance, so the nearest ball leads however closely they are packed."""
+    squared = x * x + y * y
+    fade = (1 - squared).clip(0, 1)
+    return cubed(fade * fade / (1 + squared * (1 / core**2)))
+
+
+def cell_size(layout: Layout) -> int:
+    """Pixels to a cell of the coarse grid."""
+    shorter = min(layout.scene.size)
+    narrowest = min((spec.radius.highest / spec.stretch for spec, _ in layout.groups), default=1)
+    return max(1, min(int(narrowest * shorter / CELLS_A_RADIUS), shorter // LEAST_CELLS))
+
+
+class TintPainter(Painter):
+    """Paints the planes of `Tints`, on a coarse grid that starts one cell outside the picture."""
+
+    def __init__(self, layout: Layout, tints: Tints, cell: int) -> None:
+        scene = layout.scene
+        width, height = scene.size
+        scale = 1 / cell
+        canvas = Box(0, 0, math.ceil(width / cell), math.ceil(height / cell)).grown(1)
+        grid = Grid(canvas, (width * scale, height * scale), scale, PHASES, scene.tile)
+        stage = Stage.of(scene)
+        self._tints = tints
+        self._spacing = math.sqrt(stage.width * stage.height / max(len(layout.balls), 1)) * (min(scene.size) * scale)
+        super().__init__(layout, grid, WEIGHTS, planes=tints.gains(0).shape[1:])
+
+    @property
+    def _holds(self) -> bool:
+        return False
+
+    def _body(self, spec: BallSpec, frame: int) -> tuple[Body, float]:
+        body, strength = super()._body(spec, frame)
+        spread = SQUARE_SPREAD if body.map.is_square else ROUND_SPREAD
+        reach = body.radius * spread + EXTRA_CELLS * body.stretch
+        core = max(CORE_OF_SPACING * self._spacing / reach, SMALLEST_CORE)
+        shows = strength > 0 and body.radius > 0
+        return body._replace(map=HeightMap(partial(_tint, core=core)), radius=reach), 1.0 if shows else 0.0
+
+    def _shape_amounts(self, levels: Floats) -> Floats:
+        return (levels / 255) ** 3 * SHAPE_WEIGHT
+
+    def _gains(self, frame: int) -> Floats:
+        return self._tints.gains(frame)

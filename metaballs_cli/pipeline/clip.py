@@ -1,23 +1,24 @@
-"""A run of frames: one thread runs the buffer, and a pool shades and encodes."""
+"""A run of frames, through the stages that make them.
+
+stamp (any thread) -> paint (in order) -> shade (any thread) -> encode (any thread)
+"""
 
 import math
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from fractions import Fraction
-from functools import partial
 from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from metaballs_cli.arrays import Box, Size
-from metaballs_cli.engine.fields import Field
+from metaballs_cli.engine.fields import Field, Painted
+from metaballs_cli.engine.steps import Step, exact_steps
 from metaballs_cli.look.frames import Frame
-from metaballs_cli.pipeline.pool import Promise, in_order, unwrap
 from metaballs_cli.pipeline.renderer import Renderer, shrunk
+from metaballs_cli.pipeline.schedule import HERE, Schedule
+from metaballs_cli.pipeline.threads import Pool
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # frames done, of how many
-
-TINY_PICTURE, SMALL_PICTURE = 12_000, 300_000
-SPARE_BITS = 100_000_000  # of fields that wait for a thread, which evens out the work
-PIXELS_IN_FLIGHT = 70_000_000  # keeps the largest pictures within 2 GB, whatever the number of jobs
 
 
 @runtime_checkable
@@ -36,6 +37,13 @@ class Shot(NamedTuple):
     previous: Frame | None  # only for encoders that ask
 
 
+def _paired(shots: Iterable[Shot]) -> Iterator[Shot]:
+    previous = None
+    for shot in shots:
+        yield Shot(shot.number, shot.frame, previous)
+        previous = shot.frame
+
+
 class Clip:
     """The frames that go into one output. Above `most_fps` it selects frames, and keeps the duration."""
 
@@ -47,56 +55,85 @@ class Clip:
         most_fps: Fraction | None = None,
         progress: Progress | None = None,
     ) -> None:
-        self.renderer, self.scene, self.span = renderer, renderer.scene, span
+        self.renderer = renderer
+        self.scene = renderer.scene
         self.look = renderer.look
-        self.size, self.count = self.scene.size, len(span)
+        self.size = self.scene.size
+        self.span = span
+        self.jobs = jobs
+        self.count = len(span)
         if most_fps and self.scene.fps > most_fps:
             self.count = max(1, math.floor(len(span) * most_fps / self.scene.fps))
         self.fps = self.scene.fps * self.count / len(span)
-        spare = min(6, max(2, SPARE_BITS // (math.prod(self.size) * renderer.engine.depth)))
-        self._ahead = max(1, min(jobs + spare, PIXELS_IN_FLIGHT // math.prod(self.size)))
-        self.jobs = (
-            1 if math.prod(self.size) <= TINY_PICTURE and renderer.look.flat else min(jobs, self._ahead, self.count)
-        )
+        self._schedule = Schedule.of(renderer, min(jobs, self.count))
         self._progress = progress
-        if isinstance(progress, WarmUpProgress):
-            renderer.engine.on_step = partial(progress.stepped, frames=self.count)
-        self._drew: set[bool] = set()
-        # Small flat frames are many short numpy calls, and threads would spend longer passing the GIL than they save.
-        self._shade_here = renderer.look.flat and math.prod(self.size) <= SMALL_PICTURE
+        self._stepped = progress.stepped if isinstance(progress, WarmUpProgress) else None
+        self._made_any = False
+        self._saw_any = False
 
     @property
     def threads(self) -> int:
-        """With pairs, one thread is often waiting for the frame before its own, so there is one more."""
-        return self.jobs + (self.jobs > 1 and not self._shade_here)
+        """How many may be encoding at once."""
+        return max(1, self._schedule.threads)
 
     @property
     def blank(self) -> bool:
-        """Whether frames were shaded, and all were only background."""
-        return self._drew == {False}
+        """Whether frames were made, and all were only background."""
+        return self._made_any and not self._saw_any
 
     def numbers(self) -> Iterator[int]:
         return (self.span.start + index * len(self.span) // self.count for index in range(self.count))
 
+    def _ticks_before(self, index: int, ticks_a_second: int) -> int:
+        """Rounded half up, in whole numbers since fractions are slow."""
+        frames, seconds = self.fps.as_integer_ratio()
+        return (2 * index * ticks_a_second * seconds + frames) // (2 * frames)
+
     def delay(self, index: int, ticks_a_second: int) -> int:
         """A frame's time in ticks, rounded on the running total so that the errors never add up."""
-        top, bottom = 2 * ticks_a_second * self.fps.denominator, 2 * self.fps.numerator
-        return ((index + 1) * top + bottom // 2) // bottom - (index * top + bottom // 2) // bottom
+        return self._ticks_before(index + 1, ticks_a_second) - self._ticks_before(index, ticks_a_second)
+
+    def _report(self, step: Step) -> None:
+        if self._stepped:
+            self._stepped(step.to_go, self.count)
 
     def thumbnails(self, room: Size, count: int) -> list[Frame]:
         """Small frames from across the whole scene, whatever the range."""
         small = Renderer(shrunk(self.scene, room))
-        frames = self.scene.frames
-        return [small.glimpse((2 * index + 1) * frames // (2 * count)) for index in range(count)]
+        middles = [(2 * index + 1) * self.scene.frames // (2 * count) for index in range(count)]
+        return [small.glimpse(number, self._report) for number in middles]
+
+    def _painted(self, pool: Pool, numbers: Iterable[int] | None) -> Iterator[Painted]:
+        """The buffers of the frames that are wanted."""
+        engine = self.renderer.engine
+        steps = exact_steps(self.scene, self.numbers() if numbers is None else numbers)
+        for painted in engine.paint(pool.map(engine.stamp, steps, self._schedule.stamping)):
+            self._report(painted.step)
+            if not painted.step.to_go:
+                yield painted
+
+    def _field(self, painted: Painted) -> Field:
+        field = self.renderer.engine.field(painted)
+        self._made_any = True
+        if field.box & Box(0, 0, *self.size):
+            self._saw_any = True
+        return field
+
+    def _run(self, stages: Callable[[Pool], Iterator[T]]) -> Generator[T]:
+        with closing(Pool(self._schedule.threads)) as pool:
+            pool.start()
+            for done, result in enumerate(stages(pool)):
+                yield result
+                if self._progress:
+                    self._progress(done % self.count + 1, self.count)  # a stream may play many times
 
     def map_fields(self, trace: Callable[[Field], T], *, numbers: Iterable[int] | None = None) -> Generator[T]:
         """`trace` of every field, in order, for outputs that shade nothing."""
-        for done, number in enumerate(self.numbers() if numbers is None else numbers, 1):
-            field = self.renderer.engine.at(number)
-            self._drew.add(bool(field.box & Box(0, 0, *self.size)))
-            yield trace(field)
-            if self._progress:
-                self._progress(done, self.count)
+
+        def trace_field(painted: Painted) -> T:
+            return trace(self._field(painted))
+
+        return self._run(lambda pool: pool.map(trace_field, self._painted(pool, numbers), self._schedule.encoding))
 
     def map(
         self,
@@ -106,30 +143,18 @@ class Clip:
         numbers: Iterable[int] | None = None,
         convert: Callable[[Frame], Frame] | None = None,
     ) -> Generator[T]:
-        """`encode` of every frame, in order, run on the pool. With `pairs` it sees the frame before, too."""
+        """`encode` of every frame, in order. With `pairs` it sees the frame before too, both after `convert`."""
+        schedule = self._schedule
 
-        def shaded(field: Field) -> Frame:
-            frame = self.look.shade(field)
-            self._drew.add(bool(frame.box))
-            return convert(frame) if convert else frame
+        def shade(painted: Painted) -> Shot:
+            frame = self.look.shade(self._field(painted))
+            return Shot(painted.step.frame, convert(frame) if convert else frame, previous=None)
 
-        def task(number: int, handed: list[Field | Frame], mine: Promise[Frame], before: Promise[Frame] | None) -> T:
-            # Popped, so that the field is freed before the slow part.
-            frame = unwrap(mine.keep(lambda: shaded(got) if isinstance(got := handed.pop(), Field) else got))
-            return encode(Shot(number, frame, before.result() if before else None))
+        def stages(pool: Pool) -> Iterator[T]:
+            buffers = self._painted(pool, numbers)
+            if not pairs and schedule.shading != HERE:  # in one task, the frame is still in that core's cache
+                return pool.map(lambda painted: encode(shade(painted)), buffers, schedule.encoding)
+            shots = pool.map(shade, buffers, schedule.shading)
+            return pool.map(encode, _paired(shots) if pairs else shots, schedule.encoding)
 
-        def tasks() -> Iterator[Callable[[], T]]:
-            before, at = None, self.renderer.engine.at
-            for number in self.numbers() if numbers is None else numbers:
-                mine: Promise[Frame] = Promise()
-                yield partial(task, number, [shaded(at(number)) if self._shade_here else at(number)], mine, before)
-                before = mine if pairs else None
-
-        results = in_order(tasks(), self.threads if pairs else self.jobs, self._ahead)
-        try:
-            for done, result in enumerate(results):
-                yield result
-                if self._progress:
-                    self._progress(done % self.count + 1, self.count)
-        finally:
-            results.close()
+        return self._run(stages)

@@ -1,46 +1,69 @@
-"""Joining the engine to shading, for one frame at a time."""
+"""A scene's layout, engine and look together, and single frames of it to look at."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
-from metaballs_cli.arrays import Array, Size, keep_freed_memory
-from metaballs_cli.engine.fields import Engine
+from metaballs_cli.arrays import Bytes, Size
+from metaballs_cli.engine.fields import Engine, Painted
 from metaballs_cli.engine.layout import Layout
+from metaballs_cli.engine.steps import Step, quick_steps
 from metaballs_cli.look.chain import Look
 from metaballs_cli.look.coverage import EDGE_STEPS
 from metaballs_cli.look.frames import OPAQUE, Frame, laid_over, pack, unpack
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.model import Scene
 
+CHECK_COLORS = (Color(64, 64, 68), Color(88, 88, 92))
+CHECK_SIDE = 8
+LEAST_REUSED_BYTES = 4 << 20
+MOST_REUSED_BYTES = 31 << 20  # glibc maps anything larger afresh, whatever was freed
+
+
+def _keep_freed_memory(size: int) -> None:
+    """Freeing a block of `size` bytes makes glibc reuse smaller ones, where it would map fresh pages for each frame."""
+    np.empty(min(max(size, LEAST_REUSED_BYTES), MOST_REUSED_BYTES), np.uint8)
+
 
 class Renderer:
-    """Any frame of a scene. Making one reads the scene's text or logo, and refuses what cannot be drawn."""
+    """Making one reads the scene's text or logo, and refuses what cannot be drawn."""
 
     def __init__(self, scene: Scene, edge_steps: int = EDGE_STEPS) -> None:
         self.scene = scene
         self.layout = Layout(scene)
         self.look = Look(self.layout, edge_steps)
         self.engine = Engine(self.layout, self.look.needs)
-        keep_freed_memory(math.prod(scene.size) * (8 if self.look.true_color or self.look.needs.height else 4))
+        self._glimpsed: Painted | None = None
+        bytes_a_pixel = 8 if self.look.true_color or self.look.needs.height else 4
+        _keep_freed_memory(math.prod(scene.size) * bytes_a_pixel)
 
-    def glimpse(self, number: int) -> Frame:
+    def glimpse(self, number: int, on_step: Callable[[Step], None] | None = None) -> Frame:
         """A frame to look at. It can differ from the rendered one by the buffer's rounding."""
-        return self.look.shade(self.engine.glimpse(number))
+        steps = quick_steps(self.scene, number, reached=self._glimpsed.step.frame if self._glimpsed else None)
+        for painted in self.engine.paint(map(self.engine.stamp, steps), before=self._glimpsed):
+            self._glimpsed = painted
+            if on_step:
+                on_step(painted.step)
+        if self._glimpsed is None:
+            raise ValueError(f"there is no frame {number}")
+        return self.look.shade(self.engine.field(self._glimpsed))
 
 
 def shrunk(scene: Scene, room: Size, enlarge: bool = False) -> Scene:
     """The same picture at a size that fits in `room`."""
-    scale = min(room[0] / scene.size[0], room[1] / scene.size[1], math.inf if enlarge else 1)
-    width, height = (max(1, round(side * scale)) for side in scene.size)
-    return scene.unchecked(size=(width, height), designed_at=scene.designed_at or scene.size)
+    width, height = scene.size
+    scale = min(room[0] / width, room[1] / height)
+    if not enlarge:
+        scale = min(scale, 1)
+    size = max(1, round(width * scale)), max(1, round(height * scale))
+    return scene.unchecked(size=size, designed_at=scene.designed_at or scene.size)
 
 
-def on_checks(frame: Frame) -> Array:
+def on_checks(frame: Frame) -> Bytes:
     """RGB, with a chequerboard behind whatever is transparent."""
-    colors = frame.in_true_color().over(frame.whole)
+    colors = frame.colors(frame.whole)
     if colors.min() < OPAQUE:
-        rows, columns = np.indices(colors.shape) // 8
-        checks = pack([Color(64, 64, 68), Color(88, 88, 92)])[(rows + columns) % 2]
-        colors = laid_over(colors, checks)
+        rows, columns = np.indices(colors.shape) // CHECK_SIDE
+        colors = laid_over(colors, pack(CHECK_COLORS)[(rows + columns) % 2])
     return unpack(colors)[..., :3]

@@ -7,7 +7,7 @@ from metaballs_cli import limits
 from metaballs_cli.arrays import Steps
 from metaballs_cli.engine.brushes import Body
 from metaballs_cli.engine.layout import Layout
-from metaballs_cli.engine.stamps import whole_pixel_brush
+from metaballs_cli.engine.tables import whole_pixel_brush
 from metaballs_cli.errors import InputError
 from metaballs_cli.export.outlet import writing
 from metaballs_cli.scene.model import Scene

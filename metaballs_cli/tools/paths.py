@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from metaballs_cli.engine.buffer import EIGHT_BITS, dim
-from metaballs_cli.engine.fields import schedule
+from metaballs_cli.engine.buffer import decay_table
 from metaballs_cli.engine.layout import Layout
+from metaballs_cli.engine.steps import Rebuilds
 from metaballs_cli.errors import InputError
 from metaballs_cli.export.outlet import writing
 from metaballs_cli.scene.bands import bands_of
@@ -33,8 +33,7 @@ def _csv(layout: Layout) -> Iterator[str]:
 
 
 def _decay_array(scene: Scene) -> Iterator[str]:
-    values = np.arange(256, dtype=np.uint8).reshape(DECAY_ROWS, -1)
-    dim(values, scene.decay_factor, EIGHT_BITS)
+    values = decay_table(scene.decay_factor).reshape(DECAY_ROWS, -1)
     return c_array("uint8_t metaballs_decay[256]", map(csv_row, values.tolist()))
 
 
@@ -55,7 +54,7 @@ def _positions_array(layout: Layout) -> Iterator[str]:
 def _header(layout: Layout) -> Iterator[str]:
     scene = layout.scene
     width, height = scene.size
-    warm_up, rebuild_every = schedule(scene)
+    warm_up, rebuild_every = Rebuilds.of(scene)
     thresholds = [math.ceil(level) for level in bands_of(scene).at(scene.moment(0)).levels]
     return c_header(
         "PATHS",

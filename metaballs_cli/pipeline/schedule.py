@@ -1,0 +1,38 @@
+"""Which stages of the pipeline run on the pool, and how many frames each may hold."""
+
+import math
+from typing import NamedTuple
+
+from metaballs_cli.engine.work import is_heavy
+from metaballs_cli.pipeline.renderer import Renderer
+
+HERE = 0  # no frames ahead: the stage runs on the calling thread
+
+# A small picture is many short numpy calls, and threads would spend longer passing the GIL than they save.
+TINY_PICTURE = 12_000  # pixels, up to which a flat look uses no threads at all
+SMALL_PICTURE = 300_000  # up to which only encoding does
+SPARE_SMALL_FRAMES = 6  # that wait for a thread, which evens out the work
+PIXELS_IN_FLIGHT = 70_000_000  # in each stage; keeps the largest pictures within 2 GB, whatever the number of jobs
+
+
+class Schedule(NamedTuple):
+    """The pool's threads and, for each stage, how many frames it works ahead."""
+
+    threads: int
+    stamping: int
+    shading: int
+    encoding: int
+
+    @staticmethod
+    def of(renderer: Renderer, jobs: int) -> "Schedule":
+        pixels = math.prod(renderer.scene.size)
+        affordable = PIXELS_IN_FLIGHT // pixels
+        threads = min(jobs, affordable)
+        if threads <= 1 or (renderer.look.flat and pixels <= TINY_PICTURE):
+            return Schedule(threads=0, stamping=HERE, shading=HERE, encoding=HERE)
+        if pixels <= SMALL_PICTURE:
+            ahead = threads + SPARE_SMALL_FRAMES
+            return Schedule(threads, stamping=HERE, shading=HERE if renderer.look.flat else ahead, encoding=ahead)
+        ahead = min(threads + 1, affordable)
+        stamps_apart = is_heavy(renderer.layout) and 2 * ahead <= affordable
+        return Schedule(threads, stamping=ahead if stamps_apart else HERE, shading=ahead, encoding=ahead)
