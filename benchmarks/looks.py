@@ -11,7 +11,7 @@ from metaballs_cli.catalog.brushes import BRUSHES
 from metaballs_cli.catalog.motions import MOTIONS
 from metaballs_cli.catalog.styles import STYLES
 from metaballs_cli.pipeline.clip import Clip
-from metaballs_cli.pipeline.pool import default_jobs
+from metaballs_cli.pipeline.cores import default_jobs
 from metaballs_cli.pipeline.renderer import Renderer
 
 LOOP_REPEATS = 5  # every row is divided by this time, so it gets more runs

@@ -14,7 +14,7 @@ from PIL import Image
 
 from metaballs_cli import Scene, load_scene, render
 from metaballs_cli.look.frames import Frame, PaletteFrame
-from metaballs_cli.pipeline.pool import default_jobs
+from metaballs_cli.pipeline.cores import default_jobs
 from metaballs_cli.pipeline.renderer import Renderer
 
 SEED = 77

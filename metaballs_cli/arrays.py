@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
 Steps = NDArray[Any]  # a buffer's heights, in the whole steps of its precision
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.signedinteger[Any]]

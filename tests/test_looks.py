@@ -19,7 +19,7 @@ from metaballs_cli.look.stages import Layers
 from metaballs_cli.look.wash import Wash
 from metaballs_cli.pipeline.renderer import Renderer
 from metaballs_cli.scene.color import Color
-from metaballs_cli.scene.colors import parse_color
+from metaballs_cli.scene.color_syntax import parse_color
 from metaballs_cli.scene.curves import constant
 
 CONE = 'size = 200\ndecay = 0\n[[ball]]\nbrush = "cone"\nradius = 0.4\nstrength = 240\n'

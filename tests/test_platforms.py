@@ -15,12 +15,12 @@ from hypothesis import strategies as st
 
 from metaballs_cli import render, signals
 from metaballs_cli.cli import preview
-from metaballs_cli.cli.options import Recipe
 from metaballs_cli.cli.quoting import command_line
+from metaballs_cli.cli.recipe import Recipe
 from metaballs_cli.cli.tuning import Tuning
 from metaballs_cli.errors import InputError
 from metaballs_cli.export.formats import FORMATS, Can
-from metaballs_cli.pipeline import pool
+from metaballs_cli.pipeline import cores
 
 
 @pytest.mark.filterwarnings("error")
@@ -54,9 +54,9 @@ def test_a_cpu_quota_limits_the_default_jobs(monkeypatch, groups, files, jobs):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text + "\n")
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(6), raising=False)
-    monkeypatch.setattr(pool, "OWN_CGROUPS", Path("own"))
-    monkeypatch.setattr(pool, "CGROUP_ROOT", Path.cwd())
-    assert pool.default_jobs() == jobs
+    monkeypatch.setattr(cores, "OWN_CGROUPS", Path("own"))
+    monkeypatch.setattr(cores, "CGROUP_ROOT", Path.cwd())
+    assert cores.default_jobs() == jobs
 
 
 def test_ctrl_break_is_a_stop_signal(monkeypatch):

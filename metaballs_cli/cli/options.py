@@ -9,7 +9,6 @@ from click.shell_completion import CompletionItem
 
 from metaballs_cli.catalog.presets import presets
 from metaballs_cli.cli.command import START_GROUP, Flag
-from metaballs_cli.cli.recipe import Recipe as Recipe
 from metaballs_cli.scene.declare import Setting, settings_of
 from metaballs_cli.scene.model import Scene
 

@@ -100,7 +100,7 @@ def _nothing_fits(scene: Scene, limit: int, smallest: int, changes: str) -> Rend
     message = f"nothing usable fits in {limit:,} bytes: the smallest was {smallest:,} bytes"
     if changes:
         message += f" ({changes})"
-    kept = " and ".join(scene.origin(key).name(key) for key in fixed_by_user(scene))
+    kept = " and ".join(scene.origin(key).as_written(key) for key in fixed_by_user(scene))
     if kept:
         message += f". It may not change what you gave ({kept})"
     return RenderError(f"{message}. Try a shorter clip.")

@@ -14,7 +14,7 @@ from metaballs_cli.export.job import FOR_EVER, Options
 from metaballs_cli.export.outlet import STDOUT, is_pipe
 from metaballs_cli.export.pattern import Pattern, names_folder
 from metaballs_cli.look.coverage import EDGE_STEPS
-from metaballs_cli.pipeline.pool import default_jobs
+from metaballs_cli.pipeline.cores import default_jobs
 from metaballs_cli.scene.model import Rank, Scene
 
 

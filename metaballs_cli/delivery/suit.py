@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from metaballs_cli.catalog.styles import STYLES
 from metaballs_cli.export.formats import Can, Format, names_that
 from metaballs_cli.scene.bands import alphas
+from metaballs_cli.scene.checks import checked
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.curves import Curve
-from metaballs_cli.scene.layers import checked
 from metaballs_cli.scene.model import Rank, Scene
 from metaballs_cli.scene.rules import without
 

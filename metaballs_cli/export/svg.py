@@ -11,7 +11,7 @@ from metaballs_cli.look.coverage import in_steps
 from metaballs_cli.look.fills.outline import line_width
 from metaballs_cli.pipeline.clip import Clip
 from metaballs_cli.scene.color import Color
-from metaballs_cli.scene.colors import to_hex
+from metaballs_cli.scene.color_syntax import to_hex
 from metaballs_cli.vector.trace import Ring, trace
 
 BLEED = 99  # pixels by which the background passes the picture, and so every contour

@@ -132,8 +132,6 @@ class _Frame(Generic[Number]):
 class ColorFrame(_Frame[np.uint32]):
     """Its pixels are packed colours."""
 
-    palette = None
-
     @staticmethod
     def blank(size: Size, color: Color) -> "ColorFrame":
         return ColorFrame(size, Box(), np.empty((0, 0), PACKED), packed(color))

@@ -13,9 +13,9 @@ from metaballs_cli.arrays import Box, Size
 from metaballs_cli.engine.fields import Field, Painted
 from metaballs_cli.engine.steps import Step, exact_steps
 from metaballs_cli.look.frames import Frame
+from metaballs_cli.pipeline.pool import Pool
 from metaballs_cli.pipeline.renderer import Renderer, shrunk
 from metaballs_cli.pipeline.schedule import HERE, Schedule
-from metaballs_cli.pipeline.threads import Pool
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # frames done, of how many

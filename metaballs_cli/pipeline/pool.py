@@ -1,39 +1,81 @@
-"""How many cores this process may use."""
+"""A bounded pool of threads that keeps order.
 
-import math
-import os
-from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+It is built on `SimpleQueue`, whose waits a Ctrl-C can interrupt at any point. The locks of `concurrent.futures` can be
+left held by one: about one interruption in a hundred then hangs its shutdown.
+"""
 
-MOST_DEFAULT_JOBS = 8
-OWN_CGROUPS = Path("/proc/self/cgroup")
-CGROUP_ROOT = Path("/sys/fs/cgroup")
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, Generic, TypeVar
 
-
-def _words_in(file: Path) -> list[str]:
-    try:
-        return os.fsdecode(file.read_bytes()).split()
-    except OSError:
-        return []
-
-
-def _quota_words() -> Iterator[list[str]]:
-    """The CPU quota and period of each Linux control group that holds this process, and of the groups above it."""
-    for line in _words_in(OWN_CGROUPS):
-        controllers, _, path = line.partition(":")[2].partition(":")
-        own = PurePosixPath(path.lstrip("/"))
-        for group in (own, *own.parents):
-            if not controllers:  # version 2
-                yield _words_in(CGROUP_ROOT / group / "cpu.max")
-            elif "cpu" in controllers.split(","):
-                folder = CGROUP_ROOT / "cpu" / group
-                yield _words_in(folder / "cpu.cfs_quota_us") + _words_in(folder / "cpu.cfs_period_us")
+T = TypeVar("T")
+R = TypeVar("R")
 
 
-def default_jobs() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    for words in _quota_words():
-        if len(words) == 2 and words[0].isdigit():  # no quota reads "max" or "-1"
-            quota, period = map(int, words)
-            cores = min(cores, math.ceil(quota / period))
-    return min(cores, MOST_DEFAULT_JOBS)
+class _Task(Generic[T, R]):
+    """Some work for a thread, and its outcome for one reader."""
+
+    def __init__(self, work: Callable[[T], R], item: T) -> None:
+        self._work = work
+        self._items = [item]
+        self._outcome: SimpleQueue[tuple[R] | BaseException] = SimpleQueue()
+
+    def run(self) -> None:
+        try:
+            self._outcome.put((self._work(self._items.pop()),))  # popped, so that a finished task holds no input
+        except Exception as error:
+            self._outcome.put(error)
+
+    def result(self) -> R:
+        outcome = self._outcome.get()
+        if isinstance(outcome, BaseException):
+            raise outcome
+        return outcome[0]
+
+
+class Pool:
+    """Threads that several stages share. Tasks start in the order that they were given."""
+
+    def __init__(self, threads: int) -> None:
+        self._waiting: SimpleQueue[_Task[Any, Any] | None] = SimpleQueue()
+        self._threads = [Thread(target=self._serve, daemon=True) for _ in range(threads)]
+        self._closing = False
+
+    def _serve(self) -> None:
+        while (task := self._waiting.get()) and not self._closing:
+            task.run()
+            del task  # or its result would be held through the wait for the next
+
+    def start(self) -> None:
+        for thread in self._threads:
+            try:
+                thread.start()
+            except RuntimeError as error:
+                raise MemoryError from error
+
+    def close(self) -> None:
+        """Waits for the tasks that are running, and drops the rest."""
+        self._closing = True
+        for _ in self._threads:
+            self._waiting.put(None)
+        for thread in self._threads:
+            if thread.is_alive() and not sys.is_finalizing():  # by then a daemon thread can no longer end
+                thread.join()
+
+    def map(self, work: Callable[[T], R], items: Iterable[T], ahead: int) -> Iterator[R]:
+        """`work` of each item, in order. At most `ahead` are waiting, running or unread; with 0, it is done here."""
+        if not ahead:
+            yield from map(work, items)
+            return
+        unread: deque[_Task[T, R]] = deque()
+        for task in map(partial(_Task, work), items):
+            self._waiting.put(task)
+            unread.append(task)
+            if len(unread) >= ahead:
+                yield unread.popleft().result()
+        while unread:
+            yield unread.popleft().result()

@@ -2,7 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+if TYPE_CHECKING:
+    from metaballs_cli.arrays import Floats
+
+Value = TypeVar("Value", float, "Floats")  # one colour, or planes of them
 
 Matrix = tuple[tuple[float, float, float], ...]
 
@@ -63,7 +68,7 @@ WHITE = Color(255, 255, 255)
 CLEAR = Color(0, 0, 0, 0)
 
 
-def _apply(matrix: Matrix, vector: Sequence[float]) -> list[float]:
+def transformed(matrix: Matrix, vector: Sequence[Value]) -> list[Value]:
     x, y, z = vector
     return [row[0] * x + row[1] * y + row[2] * z for row in matrix]
 
@@ -85,13 +90,18 @@ def encode_light(linear: float) -> int:
 
 def to_oklab(color: Color) -> list[float]:
     linear = [_decode_light(level) for level in color[:3]]
-    cones = _apply(RGB_TO_CONES, linear)
-    return _apply(CONES_TO_LAB, [math.cbrt(cone) for cone in cones])
+    cones = transformed(RGB_TO_CONES, linear)
+    return transformed(CONES_TO_LAB, [math.cbrt(cone) for cone in cones])
+
+
+def light_from_oklab(lab: Sequence[Value]) -> list[Value]:
+    """Linear red, green and blue."""
+    cones = [root * root * root for root in transformed(LAB_TO_CONES, lab)]
+    return transformed(CONES_TO_RGB, cones)
 
 
 def from_oklab(lab: Sequence[float], alpha: int) -> Color:
-    cones = [root**3 for root in _apply(LAB_TO_CONES, lab)]
-    red, green, blue = map(encode_light, _apply(CONES_TO_RGB, cones))
+    red, green, blue = map(encode_light, light_from_oklab(lab))
     return Color(red, green, blue, alpha)
 
 

@@ -10,7 +10,7 @@ from metaballs_cli.catalog.presets import PRESET_FOLDER, presets
 from metaballs_cli.errors import InputError, shown
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene import rules
-from metaballs_cli.scene.checks import checked as checked
+from metaballs_cli.scene.checks import checked
 from metaballs_cli.scene.declare import ReadContext, read_key, read_values, tidy_keys
 from metaballs_cli.scene.model import FLEXIBLE, VERSION, Origin, Rank, Scene
 from metaballs_cli.scene.units import SIZE

@@ -23,7 +23,7 @@ from metaballs_cli.scene.declare import record_kind, setting
 from metaballs_cli.scene.files import ARTWORK_FILE, PICTURE
 from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Path, Sines, Table
 from metaballs_cli.scene.seeds import SEED, PickedSeed, Seed
-from metaballs_cli.scene.units import Rectangle as Rectangle
+from metaballs_cli.scene.units import Rectangle
 from metaballs_cli.scene.values import DEPTH, SWITCH, TEXT, choice, number, several, whole
 
 VERSION = 2
@@ -61,9 +61,6 @@ class Origin(NamedTuple):
         if self.source:
             return f"{self.source}: {_as_key(key, within)}"
         return _as_flag(key, within)
-
-    def name(self, key: str) -> str:
-        return self.as_written(key)
 
 
 def _as_key(key: str, within: tuple[str | int, ...]) -> str:

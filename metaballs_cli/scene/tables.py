@@ -4,8 +4,7 @@ from pathlib import Path
 
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.declare import ReadContext
-from metaballs_cli.scene.units import ACROSS, DOWN, PIXELS_ADVICE
-from metaballs_cli.scene.units import Point as Point
+from metaballs_cli.scene.units import ACROSS, DOWN, PIXELS_ADVICE, Point
 
 
 def _read_points(file: Path, context: ReadContext) -> tuple[Point, ...]:
