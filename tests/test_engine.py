@@ -86,7 +86,9 @@ def test_jobs_change_nothing_in_large_frames(settings):
     assert (pixels(scene, jobs=1) == pixels(scene, jobs=4)).all()
 
 
-@pytest.mark.parametrize("settings", [{"radius": "0.1..0.3"}, {"balls": 900}, {"trail": "hold"}], ids=str)
+@pytest.mark.parametrize(
+    "settings", [{"style": "mix"}, {"radius": "0.1..0.3"}, {"balls": 900}, {"trail": "hold"}], ids=str
+)
 def test_jobs_change_nothing_when_the_pool_makes_the_stamps(settings):
     scene = small(size="800x450", **settings)
     assert (pixels(scene, jobs=1) == pixels(scene, jobs=8)).all()
@@ -96,9 +98,9 @@ def test_a_late_frame_costs_no_more_steps_than_an_early_one(monkeypatch):
     steps = []
     step = painter.Painter.stamps
 
-    def counted_step(self, frame):
+    def counted_step(self, frame, merge):
         steps.append(frame)
-        return step(self, frame)
+        return step(self, frame, merge=merge)
 
     monkeypatch.setattr(painter.Painter, "stamps", counted_step)
     still(small(frames=1_000_000), 900_150)

@@ -50,6 +50,8 @@ def _layer_in(stream: BinaryIO, name: str, file: Path | None) -> Layer:
     head = stream.read(record.HEAD_BYTES)
     if file and not head:
         raise InputError(f"--scene: {name} is empty")
+    if not head:  # as the commands give when there is no --scene
+        return Layer({}, Origin(Rank.FILE, name), folder=None)
     stream.seek(0)
     if container := record.container_of(head):
         return _stored_layer(record.read(stream, container, name, file), name, file)

@@ -1,8 +1,7 @@
 """The brushes that have a name: the height map of one ball."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from metaballs_cli.engine.formulas import Formula
@@ -10,8 +9,7 @@ if TYPE_CHECKING:
 Loader = Callable[[], "Formula"]
 
 
-@dataclass(frozen=True)
-class NamedBrush:
+class NamedBrush(NamedTuple):
     description: str
     load: Loader
     is_square: bool  # it fills its square to the corners, so turning it shows

@@ -1,8 +1,7 @@
 """The motions: how generated balls move."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from metaballs_cli.engine.motions.context import PathMaker
@@ -10,8 +9,7 @@ if TYPE_CHECKING:
 Loader = Callable[[], "PathMaker"]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Motion:
+class Motion(NamedTuple):
     description: str
     load: Loader
     ball_scale: float = 1  # of the automatic radius, where no region holds the balls in

@@ -1,8 +1,7 @@
 """The styles: how a blob is filled."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from metaballs_cli.look.fills import Fill
@@ -10,8 +9,7 @@ if TYPE_CHECKING:
 Loader = Callable[[], type["Fill"]]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Style:
+class Style(NamedTuple):
     description: str
     load: Loader  # imports its fill
     takes_colors: bool = True  # and thresholds

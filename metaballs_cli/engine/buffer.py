@@ -1,11 +1,12 @@
 """The buffer that brushes are added into and that decays. It is written once, over its number format."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from metaballs_cli.arrays import Box, Floats, Steps, cropped, strips
+from metaballs_cli.arrays import Box, Floats, Steps, strips
 
 
 class Precision(NamedTuple):
@@ -38,6 +39,7 @@ LONG_TRAILS = Precision(np.int32, unit=4096, top=255 * 4096, room=2**31 - 1, rou
 UNCLIPPED = Precision(np.int32, unit=2048, top=4095 * 2048, room=2**31 - 1, rounding=NEAREST)
 WEIGHTS = Precision(np.float32, unit=1, top=0, room=math.inf, rounding=0)  # fractions, which are never clipped
 FAINTEST_WEIGHT = 1e-14  # below the tint of any ball at its rim
+WIDE_SHARE = 1 / 3  # of the canvas; above it, a pass over whole rows is faster than one over the live box
 LOSS_SAMPLES = 200  # levels over which the rounding's loss is averaged
 
 
@@ -49,24 +51,26 @@ class Stamp(NamedTuple):
     peak: int  # no step is higher
 
 
-def dim(values: Steps, factor: float, precision: Precision, out: Steps) -> None:
-    """One frame's decay."""
-    if precision is WEIGHTS:
-        np.multiply(values, factor, out=out)
+def dim(values: Steps, factor: float, precision: Precision) -> None:
+    """One frame's decay, in place."""
+    if factor == 0:
+        values.fill(0)
+    elif precision is WEIGHTS:
+        values *= factor
     elif factor == 0.5:
-        np.floor_divide(values, 2, out=out)
+        values //= 2
     else:
         for rows in strips(values.shape):
             scaled = values[rows].astype(np.float32)
             scaled *= factor
             scaled += precision.rounding
-            out[rows] = scaled
+            values[rows] = scaled
 
 
 def decay_table(factor: float) -> Steps:
     """What each value of an 8-bit buffer becomes in a frame."""
     table = np.arange(256, dtype=np.uint8)[None]
-    dim(table, factor, EIGHT_BITS, out=table)
+    dim(table, factor, EIGHT_BITS)
     return table.ravel()
 
 
@@ -94,85 +98,87 @@ def _clear_around(values: Steps, rows: slice, columns: slice) -> None:
 
 
 class Buffer:
-    """Heights over `box`, and zero elsewhere.
+    """Heights over `canvas`, all zero outside `live`."""
 
-    Each frame has a buffer of its own, made from the one before. Once painted it never changes, so other threads can
-    shade it while the next is painted.
-    """
-
-    def __init__(self, box: Box, values: Steps, precision: Precision, highest: int = 0) -> None:
-        self.box = box
-        self.values = values
+    def __init__(self, canvas: Box, precision: Precision, planes: tuple[int, ...] = ()) -> None:
+        self.canvas = canvas
         self.precision = precision
-        self._highest = highest  # no value is above this, which often saves clipping
+        self.live = Box()
+        self._values = np.zeros((*planes, *canvas.shape), precision.dtype)
+        self._highest = 0  # no value is above this, which often saves clipping
 
-    @staticmethod
-    def empty(precision: Precision, planes: tuple[int, ...], box: Box) -> "Buffer":
-        return Buffer(box, np.zeros((*planes, *box.shape), precision.dtype), precision)
+    def view(self, box: Box) -> Steps:
+        rows, columns = box.within(self.canvas)
+        return self._values[..., rows, columns]
 
-    def _part(self, box: Box) -> Steps:
-        rows, columns = box.within(self.box)
-        return self.values[..., rows, columns]
+    def as_stamp(self) -> Stamp:
+        return Stamp(self.live, self.view(self.live), self._highest)
 
-    def over(self, box: Box) -> Steps:
-        """The heights of any box. They may be shared with the buffer."""
-        return cropped(self.values, self.box, box)
-
-    def as_stamp(self, box: Box) -> Stamp:
-        return Stamp(box, self._part(box), self._highest)
+    def _swept(self) -> Box:
+        """What a pass goes over: at least the live box, and whole rows where that is faster."""
+        if self.live.size[0] > self.canvas.size[0] * WIDE_SHARE:
+            return Box(self.canvas.left, self.live.top, self.canvas.right, self.live.bottom)
+        return self.live
 
     def reaching(self, least: float) -> Box:
         """The box around all values of `least` or more. Of several planes, the first is their total."""
-        heights = self.values if self.values.ndim == 2 else self.values[0]
-        return Box.around(heights, least).moved(self.box.left, self.box.top) or Box()
+        if not self.live:
+            return Box()
+        swept = self._swept()
+        values = self.view(swept)
+        heights = values if values.ndim == 2 else values[0]
+        return Box.around(heights, least).moved(swept.left, swept.top) & self.live
 
-    def dimmed(self, factor: float, room_for: Box) -> "Buffer":
-        """The next frame's buffer, before its brushes are added."""
-        planes = self.values.shape[:-2]
-        if not (factor and self.box):
-            return Buffer.empty(self.precision, planes, room_for)
-        box = self.box | room_for
-        values = np.empty((*planes, *box.shape), self.precision.dtype)
-        rows, columns = self.box.within(box)
-        dim(self.values, factor, self.precision, out=values[..., rows, columns])
-        _clear_around(values, rows, columns)
-        return Buffer(box, values, self.precision, math.ceil(self._highest * factor))
+    def dim(self, factor: float) -> None:
+        if self.live:
+            dim(self.view(self._swept()), factor, self.precision)
+        self._highest = math.ceil(self._highest * factor)
+        if not factor:
+            self.live = Box()
 
-    def add(self, stamp: Stamp) -> None:
-        """Sums may pass the top until `clip`, but never wrap."""
-        part = self._part(stamp.box)
-        if self._highest + stamp.peak <= self.precision.room:
-            part += stamp.steps
-            self._highest += stamp.peak
-        else:
-            part[:] = saturating_sum(part, stamp.steps, self.precision.top)
-            self._highest = max(self._highest, self.precision.top)
-
-    def clip(self) -> None:
+    def add(self, stamps: Iterable[Stamp]) -> None:
+        """Their sum stops at the top, and never wraps."""
         top = self.precision.top
+        boxes = [self.live]
+        for stamp in stamps:
+            boxes.append(stamp.box)
+            part = self.view(stamp.box)
+            if self._highest + stamp.peak <= self.precision.room:  # one clip at the end will do
+                part += stamp.steps
+                self._highest += stamp.peak
+            else:
+                part[:] = saturating_sum(part, stamp.steps, top)
+                self._highest = max(self._highest, top)
+        self.live = Box.union(boxes)
         if self.precision is not WEIGHTS and self._highest > top:
-            row_of_tops = np.full(self.values.shape[-1], top, self.values.dtype)  # numpy is slower with a scalar
-            np.minimum(self.values, row_of_tops, out=self.values)
+            values = self.view(self._swept())
+            row_of_tops = np.full(values.shape[-1], top, values.dtype)  # numpy is slower with a scalar
+            np.minimum(values, row_of_tops, out=values)
             self._highest = top
 
-    def raise_to(self, stamp: Stamp) -> None:
-        """Keep the larger of the two."""
-        part = self._part(stamp.box)
-        np.maximum(part, stamp.steps, out=part)
-        self._highest = max(self._highest, stamp.peak)
+    def raise_to(self, stamps: Iterable[Stamp]) -> None:
+        """Keep the larger of the buffer and each."""
+        for stamp in stamps:
+            part = self.view(stamp.box)
+            np.maximum(part, stamp.steps, out=part)
+            self.live |= stamp.box
+            self._highest = max(self._highest, stamp.peak)
 
-    def subtract(self, stamp: Stamp) -> None:
+    def subtract(self, stamps: Iterable[Stamp]) -> None:
         """Down to zero, and no further."""
-        if shared := stamp.box & self.box:
-            part = self._part(shared)
-            steps = stamp.steps[shared.within(stamp.box)]
-            np.maximum(part, steps, out=part)
-            part -= steps
+        for stamp in stamps:
+            part = self.view(stamp.box)
+            np.maximum(part, stamp.steps, out=part)
+            part -= stamp.steps
 
-    def trimmed(self, factor: float) -> "Buffer":
-        """Without where trails have died, along with the last steps that rounding to nearest never removes."""
+    def trim(self, factor: float) -> None:
+        """Forget where trails have died, along with the last steps that rounding to nearest never removes."""
         if self.precision is WEIGHTS:
             alive = self.reaching(FAINTEST_WEIGHT)
         else:
             alive = self.reaching(int(self.precision.rounding / (1 - factor)) + 1)
-        return Buffer(alive, self.over(alive), self.precision, self._highest)
+        if alive:
+            _clear_around(self.view(self.live), *alive.within(self.live))
+            self.live = alive
+        else:
+            self.dim(0)

@@ -1,7 +1,6 @@
 """The engine: its buffers from step to step, and the field that it hands to a look."""
 
 import math
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from metaballs_cli.arrays import Box, Floats, Steps
@@ -31,7 +30,7 @@ class Needs(NamedTuple):
 
 
 class Field(NamedTuple):
-    """The part of the buffer that a look can show, at one frame. Its arrays are only to be read."""
+    """A copy of the part of the buffer that a look can show, at one frame."""
 
     number: int
     box: Box
@@ -50,15 +49,11 @@ class Stamped(NamedTuple):
     stamps: dict[Painter, Stamps]
 
 
-class Painted(NamedTuple):
-    """A step, with each buffer after it."""
-
-    step: Step
-    buffers: dict[Painter, Buffer]
+Buffers = dict[Painter, Buffer]
 
 
 class Engine:
-    """From steps to fields: `stamp` and `field` may run on any thread, and `paint` runs in order between them."""
+    """From steps to fields: `stamp` may run on any thread, and then `paint` and `field` run in order."""
 
     def __init__(self, layout: Layout, needs: Needs) -> None:
         check_work(layout)
@@ -81,17 +76,17 @@ class Engine:
         self._tints = TintPainter(layout, needs.tints, self._cell) if needs.tints else None
         self._painters = [painter for painter in (self._main, self._height, self._tints) if painter]
 
-    def stamp(self, step: Step) -> Stamped:
-        return Stamped(step, {painter: painter.stamps(step.frame) for painter in self._painters})
+    def stamp(self, step: Step, merge: bool = False) -> Stamped:
+        return Stamped(step, {painter: painter.stamps(step.frame, merge=merge) for painter in self._painters})
 
-    def paint(self, steps: Iterable[Stamped], before: Painted | None = None) -> Iterator[Painted]:
-        for step, stamps in steps:
-            buffers = {}
-            for painter in self._painters:
-                buffer = painter.empty() if step.from_empty or not before else before.buffers[painter]
-                buffers[painter] = painter.painted(buffer, stamps[painter], step.frame)
-            before = Painted(step, buffers)
-            yield before
+    def new_buffers(self) -> Buffers:
+        return {painter: painter.new_buffer() for painter in self._painters}
+
+    def paint(self, buffers: Buffers, stamped: Stamped) -> None:
+        for painter, buffer in buffers.items():
+            if stamped.step.from_empty:
+                buffer.dim(0)
+            painter.paint(buffer, stamped.stamps[painter], stamped.step.frame)
 
     def _visible(self, buffer: Buffer, number: int) -> Box:
         """The box around all that can show, and the look's margin."""
@@ -100,17 +95,16 @@ class Engine:
         just_below = math.floor(lowest * buffer.precision.unit - self._loss) - 1
         return buffer.reaching(max(just_below, 1)).grown(self._needs.margin) & self._main.grid.canvas
 
-    def field(self, painted: Painted) -> Field:
-        buffers = painted.buffers
+    def field(self, buffers: Buffers, number: int) -> Field:
         main = buffers[self._main]
-        box = self._visible(main, painted.step.frame)
+        box = self._visible(main, number)
         return Field(
-            number=painted.step.frame,
+            number=number,
             box=box,
-            values=main.over(box),
+            values=main.view(box).copy(),
             unit=main.precision.unit,
             loss=self._loss,
-            height=buffers[self._height].over(box) if self._height else None,
-            tints=buffers[self._tints].over(self._tints.grid.canvas) if self._tints else None,
+            height=buffers[self._height].view(box).copy() if self._height else None,
+            tints=buffers[self._tints].view(self._tints.grid.canvas).copy() if self._tints else None,
             cell=self._cell,
         )

@@ -9,15 +9,15 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from metaballs_cli.arrays import Box, Floats, smoothstep
+from metaballs_cli.arrays import Floats, smoothstep
 from metaballs_cli.engine.brushes import Body
-from metaballs_cli.engine.buffer import Buffer, Precision, Stamp
+from metaballs_cli.engine.buffer import WEIGHTS, Buffer, Precision, Stamp
 from metaballs_cli.engine.grid import Grid
 from metaballs_cli.engine.layout import BallSpec, Layout
 from metaballs_cli.engine.stamps import Batch, ball_stamps, faded, placed_copies
 from metaballs_cli.engine.tables import BrushTables, Budget, KeptTables
 from metaballs_cli.engine.tracks import gathered
-from metaballs_cli.engine.work import is_heavy
+from metaballs_cli.engine.work import needs_merging
 
 # The brush tables that are kept: this many pixels, or pictures, whichever is more, up to a number of bytes.
 KEPT_PIXELS = 20_000_000
@@ -52,7 +52,7 @@ class Painter:
         self.precision = precision
         self._layout = layout
         self._planes = planes
-        self._merges = is_heavy(layout)
+        self._merges = needs_merging(layout)
         kept_pixels = max(KEPT_PIXELS, KEPT_PICTURES * math.prod(scene.size))
         self._budget = Budget(min(kept_pixels * precision.step_bytes, MOST_KEPT_BYTES))
         self._fixed = [self._brushwork(spec, frame=0) if spec.is_fixed else None for spec, _ in layout.groups]
@@ -113,15 +113,12 @@ class Painter:
         first_two = list(islice(stamps, 2))
         if len(first_two) < 2:
             return first_two
-        total = Buffer.empty(self.precision, self._planes, self.grid.canvas)
-        boxes = []
-        for stamp in chain(first_two, stamps):
-            total.add(stamp)
-            boxes.append(stamp.box)
-        total.clip()
-        return [total.as_stamp(Box.union(boxes))]
+        total = self.new_buffer()
+        total.add(chain(first_two, stamps))
+        return [total.as_stamp()]
 
-    def stamps(self, frame: int) -> Stamps:
+    def stamps(self, frame: int, *, merge: bool) -> Stamps:
+        """`merge` asks for their sum, even if they are few. Weights ignore it, as their rounding would show it."""
         centers = self.grid.centers(self._layout.routes.at(frame))
         gains = self._gains(frame)
         in_balls, in_shape = self._shares(frame)
@@ -135,22 +132,20 @@ class Painter:
                 (carving if brushwork.carves else adding).append(batch)
         added = chain(ball_stamps(adding, self.grid, self.precision), self._shape_stamps(in_shape, gains))
         carved = ball_stamps(carving, self.grid, self.precision)
-        if self._merges:
+        if self._merges or (merge and self.precision is not WEIGHTS):
             return Stamps(self._merged(added), self._merged(carved))
         return Stamps(list(added), list(carved))
 
-    def empty(self) -> Buffer:
-        return Buffer.empty(self.precision, self._planes, Box())
+    def new_buffer(self) -> Buffer:
+        return Buffer(self.grid.canvas, self.precision, self._planes)
 
-    def painted(self, before: Buffer, stamps: Stamps, frame: int) -> Buffer:
+    def paint(self, buffer: Buffer, stamps: Stamps, frame: int) -> None:
         factor = self._layout.scene.decay_factor
-        buffer = before.dimmed(factor, room_for=Box.union(stamp.box for stamp in stamps.adding))
-        lay = buffer.raise_to if self._holds else buffer.add
-        for stamp in stamps.adding:
-            lay(stamp)
-        buffer.clip()
-        for stamp in stamps.carving:
-            buffer.subtract(stamp)
+        buffer.dim(factor)
+        if self._holds:
+            buffer.raise_to(stamps.adding)
+        else:
+            buffer.add(stamps.adding)
+        buffer.subtract(stamps.carving)
         if factor and frame % TRIM_EVERY == 0:
-            return buffer.trimmed(factor)
-        return buffer
+            buffer.trim(factor)

@@ -9,7 +9,7 @@ from metaballs_cli.scene.model import Scene
 
 PIXELS_A_COPY = 2000  # placing a tiled copy of a ball takes about as long as adding this many pixels
 FEW_BALLS = 32
-FEW_PICTURES = 2  # of area that the brushes cover between them
+FEW_PICTURES = 3  # of area that the brushes cover between them
 
 
 def _pixels_a_ball(spec: BallSpec, scene: Scene) -> float:
@@ -27,12 +27,16 @@ def _brush_pixels(layout: Layout) -> int:
     return round(sum(len(members) * _pixels_a_ball(spec, layout.scene) for spec, members in layout.groups))
 
 
-def is_heavy(layout: Layout) -> bool:
-    """Whether a frame's stamps are more than a few ready-made tables, to be added one after another."""
+def needs_merging(layout: Layout) -> bool:
+    """Whether a frame's stamps are summed before they go on the buffer: they are many or large, or the trail holds."""
     scene = layout.scene
-    if scene.trail == "hold" or not all(spec.is_fixed for spec, _ in layout.groups):
-        return True
-    return len(layout.balls) > FEW_BALLS or _brush_pixels(layout) > FEW_PICTURES * math.prod(scene.size)
+    is_large = _brush_pixels(layout) > FEW_PICTURES * math.prod(scene.size)
+    return scene.trail == "hold" or len(layout.balls) > FEW_BALLS or is_large
+
+
+def is_heavy(layout: Layout) -> bool:
+    """Whether making a frame's stamps is more than picking a few ready-made tables."""
+    return needs_merging(layout) or not all(spec.is_fixed for spec, _ in layout.groups)
 
 
 def check_work(layout: Layout) -> None:

@@ -7,10 +7,11 @@ import math
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from metaballs_cli.arrays import Box, Size
-from metaballs_cli.engine.fields import Field, Painted
+from metaballs_cli.engine.fields import Field
 from metaballs_cli.engine.steps import Step, exact_steps
 from metaballs_cli.look.frames import Frame
 from metaballs_cli.pipeline.pool import Pool
@@ -103,17 +104,17 @@ class Clip:
         middles = [(2 * index + 1) * self.scene.frames // (2 * count) for index in range(count)]
         return [small.glimpse(number, self._report) for number in middles]
 
-    def _painted(self, pool: Pool, numbers: Iterable[int] | None) -> Iterator[Painted]:
-        """The buffers of the frames that are wanted."""
+    def _fields(self, pool: Pool, numbers: Iterable[int] | None) -> Iterator[Field]:
         engine = self.renderer.engine
+        buffers = engine.new_buffers()
         steps = exact_steps(self.scene, self.numbers() if numbers is None else numbers)
-        for painted in engine.paint(pool.map(engine.stamp, steps, self._schedule.stamping)):
-            self._report(painted.step)
-            if not painted.step.to_go:
-                yield painted
+        for stamped in pool.map(partial(engine.stamp, merge=self._schedule.merges), steps, self._schedule.stamping):
+            engine.paint(buffers, stamped)
+            self._report(stamped.step)
+            if not stamped.step.to_go:
+                yield self._noted(engine.field(buffers, stamped.step.frame))
 
-    def _field(self, painted: Painted) -> Field:
-        field = self.renderer.engine.field(painted)
+    def _noted(self, field: Field) -> Field:
         self._made_any = True
         if field.box & Box(0, 0, *self.size):
             self._saw_any = True
@@ -129,11 +130,7 @@ class Clip:
 
     def map_fields(self, trace: Callable[[Field], T], *, numbers: Iterable[int] | None = None) -> Generator[T]:
         """`trace` of every field, in order, for outputs that shade nothing."""
-
-        def trace_field(painted: Painted) -> T:
-            return trace(self._field(painted))
-
-        return self._run(lambda pool: pool.map(trace_field, self._painted(pool, numbers), self._schedule.encoding))
+        return self._run(lambda pool: pool.map(trace, self._fields(pool, numbers), self._schedule.encoding))
 
     def map(
         self,
@@ -146,15 +143,15 @@ class Clip:
         """`encode` of every frame, in order. With `pairs` it sees the frame before too, both after `convert`."""
         schedule = self._schedule
 
-        def shade(painted: Painted) -> Shot:
-            frame = self.look.shade(self._field(painted))
-            return Shot(painted.step.frame, convert(frame) if convert else frame, previous=None)
+        def shade(field: Field) -> Shot:
+            frame = self.look.shade(field)
+            return Shot(field.number, convert(frame) if convert else frame, previous=None)
 
         def stages(pool: Pool) -> Iterator[T]:
-            buffers = self._painted(pool, numbers)
+            fields = self._fields(pool, numbers)
             if not pairs and schedule.shading != HERE:  # in one task, the frame is still in that core's cache
-                return pool.map(lambda painted: encode(shade(painted)), buffers, schedule.encoding)
-            shots = pool.map(shade, buffers, schedule.shading)
+                return pool.map(lambda field: encode(shade(field)), fields, schedule.encoding)
+            shots = pool.map(shade, fields, schedule.shading)
             return pool.map(encode, _paired(shots) if pairs else shots, schedule.encoding)
 
         return self._run(stages)

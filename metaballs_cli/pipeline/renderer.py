@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
 from metaballs_cli.arrays import Bytes, Size
-from metaballs_cli.engine.fields import Engine, Painted
+from metaballs_cli.engine.fields import Buffers, Engine
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.steps import Step, quick_steps
 from metaballs_cli.look.chain import Look
@@ -17,6 +18,7 @@ from metaballs_cli.scene.model import Scene
 
 CHECK_COLORS = (Color(64, 64, 68), Color(88, 88, 92))
 CHECK_SIDE = 8
+REUSED_BYTES_A_PIXEL = 8
 LEAST_REUSED_BYTES = 4 << 20
 MOST_REUSED_BYTES = 31 << 20  # glibc maps anything larger afresh, whatever was freed
 
@@ -34,20 +36,21 @@ class Renderer:
         self.layout = Layout(scene)
         self.look = Look(self.layout, edge_steps)
         self.engine = Engine(self.layout, self.look.needs)
-        self._glimpsed: Painted | None = None
-        bytes_a_pixel = 8 if self.look.true_color or self.look.needs.height else 4
-        _keep_freed_memory(math.prod(scene.size) * bytes_a_pixel)
+        self._glimpsed: int | None = None  # the frame that the buffers below are at
+        _keep_freed_memory(math.prod(scene.size) * REUSED_BYTES_A_PIXEL)
+
+    @cached_property
+    def _glimpse_buffers(self) -> Buffers:
+        return self.engine.new_buffers()
 
     def glimpse(self, number: int, on_step: Callable[[Step], None] | None = None) -> Frame:
         """A frame to look at. It can differ from the rendered one by the buffer's rounding."""
-        steps = quick_steps(self.scene, number, reached=self._glimpsed.step.frame if self._glimpsed else None)
-        for painted in self.engine.paint(map(self.engine.stamp, steps), before=self._glimpsed):
-            self._glimpsed = painted
+        for step in quick_steps(self.scene, number, reached=self._glimpsed):
+            self.engine.paint(self._glimpse_buffers, self.engine.stamp(step))
             if on_step:
-                on_step(painted.step)
-        if self._glimpsed is None:
-            raise ValueError(f"there is no frame {number}")
-        return self.look.shade(self.engine.field(self._glimpsed))
+                on_step(step)
+        self._glimpsed = number
+        return self.look.shade(self.engine.field(self._glimpse_buffers, number))
 
 
 def shrunk(scene: Scene, room: Size, enlarge: bool = False) -> Scene:

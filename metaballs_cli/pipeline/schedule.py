@@ -11,7 +11,9 @@ HERE = 0  # no frames ahead: the stage runs on the calling thread
 # A small picture is many short numpy calls, and threads would spend longer passing the GIL than they save.
 TINY_PICTURE = 12_000  # pixels, up to which a flat look uses no threads at all
 SMALL_PICTURE = 300_000  # up to which only encoding does
-SPARE_SMALL_FRAMES = 6  # that wait for a thread, which evens out the work
+SPARE_FRAMES = 2  # that wait for a thread, which evens out the work
+SPARE_SMALL_FRAMES = 6
+MANY_THREADS = 4  # with which painting in order would hold the others up
 PIXELS_IN_FLIGHT = 70_000_000  # in each stage; keeps the largest pictures within 2 GB, whatever the number of jobs
 
 
@@ -22,6 +24,7 @@ class Schedule(NamedTuple):
     stamping: int
     shading: int
     encoding: int
+    merges: bool = False  # the pool sums each frame's stamps: more work in all, but less of it in order
 
     @staticmethod
     def of(renderer: Renderer, jobs: int) -> "Schedule":
@@ -33,6 +36,8 @@ class Schedule(NamedTuple):
         if pixels <= SMALL_PICTURE:
             ahead = threads + SPARE_SMALL_FRAMES
             return Schedule(threads, stamping=HERE, shading=HERE if renderer.look.flat else ahead, encoding=ahead)
-        ahead = min(threads + 1, affordable)
-        stamps_apart = is_heavy(renderer.layout) and 2 * ahead <= affordable
-        return Schedule(threads, stamping=ahead if stamps_apart else HERE, shading=ahead, encoding=ahead)
+        ahead = min(threads + SPARE_FRAMES, affordable)
+        has_many = threads >= MANY_THREADS
+        if (has_many or is_heavy(renderer.layout)) and 2 * ahead <= affordable:
+            return Schedule(threads, stamping=ahead, shading=ahead, encoding=ahead, merges=has_many)
+        return Schedule(threads, stamping=HERE, shading=ahead, encoding=ahead)
