@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from metaballs_cli import limits
 from metaballs_cli.assets.files import Picture
 from metaballs_cli.catalog.motions import MOTIONS, Motion
-from metaballs_cli.catalog.palettes import PALETTES
 from metaballs_cli.catalog.styles import STYLES, Style
 from metaballs_cli.errors import InputError
 from metaballs_cli.scene import units
@@ -20,7 +19,9 @@ from metaballs_cli.scene.color_syntax import COLOR, COLORS, OPAQUE_COLOR
 from metaballs_cli.scene.curve_syntax import curve_of
 from metaballs_cli.scene.curves import Curve, Moment
 from metaballs_cli.scene.declare import record_kind, setting
-from metaballs_cli.scene.files import ARTWORK_FILE, PICTURE
+from metaballs_cli.scene.files import PICTURE
+from metaballs_cli.scene.fonts import FONT, Font
+from metaballs_cli.scene.palettes import DEFAULT_PALETTE, PALETTE, Palette
 from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Path, Sines, Table
 from metaballs_cli.scene.seeds import SEED, PickedSeed, Seed
 from metaballs_cli.scene.units import Rectangle
@@ -90,7 +91,7 @@ class BallDefaults:
 
     brush: Brush | None = setting(
         BRUSH,
-        help="One ball's height map: a name, a profile such as 1,0.8,0, or a grey image.",
+        help="One ball's height map: a name, a profile such as 1,0.8,0, or an image or SVG.",
         group=BALLS,
         automatic="cosine",
     )
@@ -137,11 +138,11 @@ class Scene(BallDefaults):
     size: tuple[int, int] = setting(
         units.SIZE,
         default=(640, 360),
-        help="WxH, one number for a square, or one of " + ", ".join(units.NAMED_SIZES) + ".",
+        help="WxH, one number for a square, a name such as 720p or 4k, or a ratio such as 9:16.",
         group=CLIP,
     )
     frames: int = setting(whole(1, limits.FRAMES), default=DEFAULT_FRAMES, help="The length in frames.", group=CLIP)
-    duration: float | None = setting(units.SECONDS, help="The length in seconds, in place of frames.", group=CLIP)
+    duration: float | None = setting(units.SECONDS, help="The length, in place of frames: 3, 1m or 1:30.5.", group=CLIP)
     fps: Fraction = setting(
         units.RATE, default=Fraction(50), help="Frames a second: 50, 12.5 or 30000/1001.", group=CLIP
     )
@@ -175,10 +176,25 @@ class Scene(BallDefaults):
     tile: bool = setting(SWITCH, default=False, help="Wrap around the edges, so that the picture tiles.", group=MOTION)
 
     text: str | None = setting(TEXT, help="Words for the balls to melt into.", group=ARTWORK)
-    font: File | None = setting(
-        ARTWORK_FILE, help="A TrueType or OpenType file.", group=ARTWORK, automatic="a built-in sans"
+    font: Font | None = setting(
+        FONT,
+        help='An installed family, such as Inter or "Inter Bold", or a font file.',
+        group=ARTWORK,
+        automatic="a built-in bold",
     )
-    shape: Picture | None = setting(PICTURE, help="A logo for the balls to melt into.", group=ARTWORK)
+    weight: int | None = setting(
+        whole(100, 900),
+        help="The type's weight, from thin (100) to black (900).",
+        group=ARTWORK,
+        automatic="the font's",
+    )
+    shape: Picture | None = setting(PICTURE, help="A logo for the balls to melt into: SVG or an image.", group=ARTWORK)
+    ink: str = setting(
+        choice(("auto", "alpha", "dark", "light")),
+        default="auto",
+        help="Which part of the image is the logo or the brush.",
+        group=ARTWORK,
+    )
     place: Rectangle | None = setting(
         units.RECTANGLE, help="The box that the text or logo is scaled to fit.", group=ARTWORK, automatic="the middle"
     )
@@ -201,15 +217,18 @@ class Scene(BallDefaults):
     )
     color: tuple[Curve[Color], ...] | None = setting(
         COLORS,
-        help="One for each threshold: CSS names, hex with or without #, rgb(), hsl(). Each takes a sweep: red..blue.",
+        help="One for each threshold: any CSS colour, or hex with or without #. Each takes a sweep: red..blue.",
         group=LOOK,
         automatic="the palette's",
     )
     background: Curve[Color] | None = setting(
         curve_of(COLOR), help="A colour, a sweep or `transparent`.", group=LOOK, automatic="the palette's"
     )
-    palette: str = setting(
-        choice(PALETTES), default="ember", help="Colours and a background that go together.", group=LOOK
+    palette: Palette = setting(
+        PALETTE,
+        default=DEFAULT_PALETTE,
+        help="Colours and a background that go together: a name, a palette file, an image, or a coolors.co link.",
+        group=LOOK,
     )
     edges: str = setting(choice(("smooth", "hard")), default="smooth", help="`hard` is the pure threshold.", group=LOOK)
     line: float | None = setting(

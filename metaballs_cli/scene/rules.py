@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from metaballs_cli.errors import NoEffect
-from metaballs_cli.scene.brushes import is_square
+from metaballs_cli.scene.brushes import ImageBrush, is_square
 from metaballs_cli.scene.declare import settings_of
 from metaballs_cli.scene.model import Ball, BallDefaults, Rank, Scene
 from metaballs_cli.scene.paths import Table
@@ -65,6 +65,11 @@ def _has_long_ball(scene: Scene) -> bool:
 
 def _has_turning_ball(scene: Scene) -> bool:
     return any(_can_turn(ball, scene) for ball in _every_ball(scene))
+
+
+def _has_image(scene: Scene) -> bool:
+    brushes = [scene.brush, *(ball.brush for ball in scene.ball)]
+    return scene.shape is not None or any(isinstance(brush, ImageBrush) for brush in brushes)
 
 
 def _has_undecided_table(scene: Scene) -> bool:
@@ -141,10 +146,16 @@ DETAILS = (
     Rule(keys=("stretch",), needs=_has_long_ball, decided_by=("form", "ball"), otherwise=NOT_LONG),
     Rule(keys=("angle",), needs=_has_turning_ball, decided_by=("form", "brush", "ball"), otherwise=NOT_LONG),
     Rule(
-        keys=("font",),
+        keys=("font", "weight"),
         needs=lambda scene: scene.text is not None,
         decided_by=("text", "shape"),
         otherwise="it needs --text",
+    ),
+    Rule(
+        keys=("ink",),
+        needs=_has_image,
+        decided_by=("text", "shape", "brush", "ball"),
+        otherwise="it needs --shape, or an image as --brush",
     ),
     Rule(
         keys=("place",),
