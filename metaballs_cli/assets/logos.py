@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from metaballs_cli.arrays import Floats
+from metaballs_cli.arrays import Box, Bytes, Floats, Size, resized
+from metaballs_cli.assets.artwork import Artwork, Extent
 from metaballs_cli.assets.files import Picture
 from metaballs_cli.assets.images import read_rgba
 from metaballs_cli.invalid import Invalid
@@ -50,3 +51,24 @@ def logo_mask(picture: Picture) -> Floats:
     if contrast.max() < LEAST_CONTRAST or not alpha.any():
         raise Invalid(f"{picture.name} is blank; a logo needs transparency, or contrast with its background")
     return (contrast / _palest_ink(contrast)).clip(max=1)
+
+
+class _MaskLogo:
+    notes: tuple[str, ...] = ()
+
+    def __init__(self, picture: Picture) -> None:
+        mask = logo_mask(picture)
+        box = Box.around(mask, least=0.25)
+        self.extent = Extent(*box)
+        self._mask = mask[box.slices]
+
+    def coverage(self, size: Size) -> Floats:
+        return resized(self._mask, size).clip(0, 1)
+
+    def colors(self, size: Size) -> Bytes | None:
+        return None
+
+
+def read_logo(picture: Picture, ink: str = "auto") -> Artwork:
+    """The part of a picture that a person would trace."""
+    return _MaskLogo(picture)
