@@ -146,3 +146,23 @@ def test_any_csv_loads_or_is_refused(text):
         assert str(error).startswith("--path: points.csv: ")
     else:
         assert np.abs(points).max() <= limits.COORDINATE
+
+
+tracker_cells = st.sampled_from(["0", "1", "2", "0.5", "-40", "1e11", "1e-320", "", "NaN", "#N/A", "a", '"', "3px"])
+
+
+@settings(max_examples=10 * EXAMPLES)
+@given(
+    st.sampled_from(["x1,y1,x2,y2", ",a,,b\nx,y,x,y", "track,frame,a.x,a.y", "x,y,x2,y2"]),
+    st.lists(st.lists(tracker_cells, min_size=3, max_size=4).map(",".join), max_size=4),
+)
+def test_any_trackers_file_fits_the_picture_or_is_refused(header, rows):
+    Path("points.csv").write_text("\n".join([header, *rows]))
+    try:
+        scene = load_scene(path={"file": "points.csv", "units": "fit"})
+    except InputError as error:
+        assert str(error).startswith("--path, file: points.csv: ")
+    else:
+        points = np.array([table.points for table in scene.path.one_for_each_track()])
+        assert np.abs(points - 0.5).max() < 0.5
+        assert scene_of(to_toml(scene)).path == scene.path

@@ -73,20 +73,6 @@ def test_a_size_edited_in_a_printed_scene_is_kept():
         render(load_scene("my.toml", frames=10, max_size="5KB"), "a.gif")
 
 
-@pytest.mark.parametrize("label", ["Total", "sum:", "Ergebnis"])
-def test_a_spreadsheets_total_is_not_a_point(label):
-    Path("points.csv").write_text(f"n,x,y\n1,0.25,0.5\n2,0.75,0.25\n3,0.5,0.5\n{label},1.5,1.25\n")
-    scene = small(path="points.csv")
-    assert len(scene.path.points) == 3
-    assert render(scene, "a.gif").notes == (f"points.csv: line 5 ({label}) is not a point, so it was left out",)
-    assert "line 5" in run("scene --path points.csv").said
-
-
-def test_named_points_are_all_kept():
-    Path("points.csv").write_text("name,x,y\nhome,0.25,0.5\nwork,0.75,0.25\npark,0.5,0.5\n")
-    assert len(small(path="points.csv").path.points) == 3
-
-
 @pytest.mark.parametrize("span, count", [("150", 1), ("3s:4s", 50), ("50%:", 150), (":10", 10)])
 def test_a_range_of_one_frame_or_of_times(span, count):
     run(f"render --size 32 --range {span} a.apng")

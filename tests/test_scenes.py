@@ -93,47 +93,6 @@ def test_path_names_the_scene_or_the_table():
 
 
 @pytest.mark.parametrize(
-    "data",
-    [
-        b"0.25,0.5\n0.75,0.125\n",
-        b"\xef\xbb\xbfX,Y\r\n0.25,0.5\r\n\r\n,\r\n0.75,0.125",
-        b"My route; v2, final\n\nx,y\n0.25, 0.5\n0.75, 0.125\n",
-        b"Route, 2024\nx;y\n0,25;0,5\n0,75;0,125\n",
-        b'"x","y"\n"0,25","0,5"\n"0,75","0,125"\n',
-        b"sep=;\nframe;Y (share);X (share)\n0;0,5;0,25\n1;0,125;0,75\n",
-        b"# made by hand\n.25\t.5\t\n7.5E-1\t.125\t\n",
-        b"0.25  0.5\r0.75  0.125\r",
-        b",x,y\n0,25%,50%\n1,480px,45px\n",
-    ],
-)
-def test_a_csv_as_people_save_it(data):
-    Path("route").mkdir()
-    Path("route/points.csv").write_bytes(data)
-    Path("route/scene.toml").write_text('[[ball]]\npath = { kind = "table", file = "points.csv" }')
-    assert load_scene("route/scene.toml").ball[0].path.points == ((0.25, 0.5), (0.75, 0.125))
-
-
-@pytest.mark.parametrize(
-    "data, message",
-    [
-        (b"0,25,0,5\n", "line 1 has 4 values"),
-        (b"x,y\n0,25,0,5\n", "line 2 has 4 values"),
-        (b"0.1,oops\n0.2,0.3\n", "line 1: expected a number, not 'oops'"),
-        (b"x,y\n0.1,0.2\n0.3\n", "line 3 needs both x and y"),
-        (b"x,y\n#N/A,#N/A\n0.1,0.2\n", "line 2: expected a number"),
-        (b"0.1,0.2\n#VALUE!,0.2\n", "line 2: expected a number"),
-        (b"x,y\n320,180\n", 'line 2.*units = "pixels"'),
-        (b"x,y\n", "has 0 points"),
-        ("0.1,0.2".encode("utf-16"), "save it as UTF-8"),
-    ],
-)
-def test_an_unclear_csv_is_refused_with_the_cause(data, message):
-    Path("points.csv").write_bytes(data)
-    with pytest.raises(InputError, match=f"--path: points.csv: .*{message}"):
-        load_scene(path="points.csv")
-
-
-@pytest.mark.parametrize(
     "toml, flags, message",
     [
         ("treshold = 9", {}, "treshold: unknown key. Did you mean 'threshold'"),

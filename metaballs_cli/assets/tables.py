@@ -1,37 +1,24 @@
-"""The x and y cells of a CSV file, as spreadsheets and people save them."""
+"""The tracks in a CSV file: the x and y cells of each thing that moves."""
 
-import csv
 import re
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from metaballs_cli import limits
-from metaballs_cli.assets.files import read_text
+from metaballs_cli.assets.columns import NAME_ROWS, Header, Pair, as_header
+from metaballs_cli.assets.rows import SEPARATORS, Row, read_rows
 from metaballs_cli.invalid import Invalid
 
-NUMERIC = re.compile(r"[+-]?[.,]?\d[\d.,]*(e[+-]?\d+)?\s*(px|%)?", re.IGNORECASE)
+NUMERIC = re.compile(r"[+\-\N{MINUS SIGN}]?[.,]?\d[\d.,]*(e[+-]?\d+)?\s*(px|%)?", re.IGNORECASE)
 COMMENT = re.compile(r"\s*#(?![A-Z/0#]{2,}[!?]?\s*[,;\t|])")  # but not a spreadsheet's #VALUE! or #N/A
 SUMMARY = re.compile(r"(grand |sub-?)?totals?|sum|summe|gesamt|average|avg|mean|median|min|max|count", re.IGNORECASE)
-AXIS_NAME = re.compile(r"(?:pos(?:ition)?[ _.]?)?([xy])(?![a-z0-9]).*", re.IGNORECASE)
-THOUSANDS_OR_DECIMALS = re.compile(r"-?[1-9]\d?,\d{3}")  # 1,234
+THOUSANDS_OR_DECIMALS = re.compile(r"-?[1-9]\d{0,2},\d{3}")  # 1,234
+MISSING = {"", "nan", "na", "n/a", "#n/a", "#nv", "<na>", "null", "none", "-"}
 
-SEPARATORS = (";", "\t", "|", ",")  # the comma comes last, as beside any other it marks decimals
-EMPTY_ROW = ' \t,;|"'  # all that a spreadsheet writes for a row with nothing in it
 SPARE_LINES = 100  # for titles, headers and totals
-SAMPLE_LENGTH = 200  # as much of a line as is searched for numbers, so that a huge one is quick
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-
-class Header(NamedTuple):
-    """Where a row of names puts x and y, among how many columns."""
-
-    x: int
-    y: int
-    width: int
+MOST_TRACKS = 2000
+MOST_TRACKED_POINTS = 500_000  # in all the tracks of one file
 
 
 class PointCells(NamedTuple):
@@ -42,60 +29,28 @@ class PointCells(NamedTuple):
     y: str
 
 
+class Track(NamedTuple):
+    name: str
+    points: list[PointCells | None]  # None where the tracker lost it
+
+
 class PointTable(NamedTuple):
-    points: list[PointCells]
-    notes: list[str]  # on the rows that were left out
-
-
-def _separator(lines: list[str]) -> str:
-    """A title may hold any punctuation, so the last line with two numbers decides."""
-    for line in reversed(lines):
-        if len(NUMERIC.findall(line[:SAMPLE_LENGTH])) >= 2:
-            return next((mark for mark in SEPARATORS if mark in line.strip()), " ")
-    return ","
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    # A reader for each line, so that a stray quote cannot swallow the lines after it.
-    reader = csv.reader([line], delimiter=separator, skipinitialspace=True)
-    cells = [cell.strip() for cell in next(reader)]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _rows(text: str) -> list[Row]:
-    """All but the empty lines and the comments."""
-    numbered = enumerate(text.replace("\N{MINUS SIGN}", "-").splitlines(), 1)
-    lines = {number: line for number, line in numbered if line.strip(EMPTY_ROW) and not COMMENT.match(line)}
-    if len(lines) > limits.TABLE_POINTS + SPARE_LINES:
-        raise Invalid(f"has more than {limits.TABLE_POINTS:,} points")
-    separator = _separator(list(lines.values()))
-    return [Row(number, _cells(line, separator)) for number, line in lines.items()]
-
-
-def _axis_named(cell: str) -> str | None:
-    found = AXIS_NAME.fullmatch(cell)
-    return found[1].lower() if found else None
-
-
-def _as_header(row: Row) -> Header | None:
-    axes = [_axis_named(cell) for cell in row.cells]
-    if axes.count("x") != 1 or axes.count("y") != 1:
-        return None
-    return Header(x=axes.index("x"), y=axes.index("y"), width=len(axes))
+    tracks: list[Track]  # all of one length
+    notes: list[str]  # on what was left out
 
 
 def _header_and_body(rows: list[Row]) -> tuple[Header | None, list[Row]]:
     """Titles above the body are passed over. A row with one number stays, to be refused as half a point."""
     header = None
     start = 0
-    for index, row in enumerate(rows):
+    for index, row in enumerate(rows[:SPARE_LINES]):
         numbers = [cell for cell in row.cells if NUMERIC.fullmatch(cell)]
-        if len(numbers) >= 2:
+        names_parts = row.cells[0].lower() in NAME_ROWS  # which may well be numbered
+        if len(numbers) >= 2 and not names_parts:
             break
-        is_title = index == start and header is None and not numbers
-        if found := _as_header(row):
+        is_gap = all(cell.lower() in MISSING for cell in row.cells)
+        is_title = index == start and header is None and not numbers and not is_gap
+        if found := as_header(row, above=rows[:index]):
             header = found
             start = index + 1
         elif is_title:
@@ -104,59 +59,130 @@ def _header_and_body(rows: list[Row]) -> tuple[Header | None, list[Row]]:
 
 
 def _is_word(cell: str) -> bool:
-    return cell[:1].isalpha()
-
-
-def _starts_with_word(row: Row) -> bool:
-    return bool(row.cells) and _is_word(row.cells[0])
+    return cell[:1].isalpha() and cell.lower() not in MISSING
 
 
 def _summary_label(row: Row, body: list[Row]) -> str | None:
-    """A spreadsheet's total is known by its label, or by being a last row with a word where no other row has one."""
+    """A total or footer is known by its label, or by being a last row with a word where no other row has one."""
     labels = [cell for cell in row.cells if _is_word(cell)]
-    if not labels or len(row.cells) - len(labels) < 2:
+    if not labels:
         return None
-    if any(SUMMARY.fullmatch(label.rstrip(" :")) for label in labels):
+    numbers = sum(1 for cell in row.cells if NUMERIC.fullmatch(cell))
+    if numbers >= 2 and any(SUMMARY.fullmatch(label.rstrip(" :")) for label in labels):
         return labels[0]
     is_last_of_several = row is body[-1] and len(body) > 2
-    if is_last_of_several and _starts_with_word(row) and not any(map(_starts_with_word, body[:-1])):
-        return labels[0]
+    is_half_a_point = numbers == 1
+    if is_last_of_several and not is_half_a_point and _is_word(row.cells[0]):
+        return None if any(_is_word(other.cells[0]) for other in body[:-1]) else labels[0]
     return None
 
 
-def _point_cells(row: Row, header: Header | None, in_pixels: bool) -> PointCells:
-    cells = row.cells
-    if header:
-        cells = [cells[column] for column in (header.x, header.y) if column < len(cells)]
-    cells = [cell for cell in cells if cell]
-    if len(cells) < 2:
+def _too_wide(row: Row, expected: int) -> Invalid:
+    advice = "name the columns x and y in a header, and use semicolons if commas are decimal"
+    return Invalid(f"line {row.line} has {len(row.cells)} values where {expected} are expected; {advice}")
+
+
+def _check_width(row: Row, header: Header) -> None:
+    first = header.pairs[0]
+    if len(row.cells) <= max(first.x, first.y):
         raise Invalid(f"line {row.line} needs both x and y")
-    expected = header.width if header else 2
-    found = len(row.cells) if header else len(cells)
-    if found > expected:
-        advice = "name the columns x and y in a header, and use semicolons if commas are decimal"
-        raise Invalid(f"line {row.line} has {len(row.cells)} values where {expected} are expected; {advice}")
-    if in_pixels and any(map(THOUSANDS_OR_DECIMALS.fullmatch, cells)):
-        raise Invalid(f"line {row.line}: a comma here may mark thousands or decimals; write 1234 or 1.234")
-    x, y = cells
+    if any(row.cells[header.width :]):
+        raise _too_wide(row, header.width)
+
+
+def _without_empty_columns(row: Row) -> Row:
+    """A row under no header, as its two values."""
+    filled = [cell for cell in row.cells if cell]
+    if len(filled) > 2:
+        raise _too_wide(row, 2)
+    return Row(row.line, filled) if len(filled) == 2 else row
+
+
+def _cell(row: Row, column: int) -> str:
+    return row.cells[column] if column < len(row.cells) else ""
+
+
+def _point(row: Row | None, pair: Pair) -> PointCells | None:
+    if row is None:
+        return None
+    x = _cell(row, pair.x).replace("\N{MINUS SIGN}", "-")
+    y = _cell(row, pair.y).replace("\N{MINUS SIGN}", "-")
+    if x.lower() in MISSING or y.lower() in MISSING:
+        return None
     return PointCells(row.line, x.replace(",", "."), y.replace(",", "."))
 
 
-def read_points(file: Path, *, in_pixels: bool) -> PointTable:
-    """`in_pixels` says that values may run into the thousands, which makes 1,234 unclear."""
-    try:
-        with file.open("rb") as stream:
-            rows = _rows(read_text(stream))
-    except (OSError, csv.Error) as error:
-        raise Invalid(str(error)) from None
-    header, body = _header_and_body(rows)
-    points = []
+def _check_commas(rows: list[Row], header: Header) -> None:
+    """1,234 is unclear, unless some other value, such as 0,5, shows that commas are decimal."""
+    columns = [column for pair in header.pairs for column in (pair.x, pair.y)]
+    unclear = None
+    for row in rows:
+        for cell in (_cell(row, column) for column in columns):
+            if THOUSANDS_OR_DECIMALS.fullmatch(cell):
+                unclear = unclear or row
+            elif cell.count(",") == 1 and "." not in cell:
+                return
+    if unclear:
+        raise Invalid(f"line {unclear.line}: a comma here may mark thousands or decimals; write 1234 or 1.234")
+
+
+def _check_size(tracks: int, length: int) -> None:
+    if not 1 <= length <= limits.TABLE_POINTS:
+        raise Invalid(f"has {length:,} points; a path takes 1 to {limits.TABLE_POINTS:,} rows of x,y")
+    if tracks > MOST_TRACKS or tracks * length > MOST_TRACKED_POINTS:
+        most = f"{MOST_TRACKS:,} tracks and {MOST_TRACKED_POINTS:,} points in all"
+        raise Invalid(f"has {tracks:,} tracks of {length:,} points; the limit is {most}")
+
+
+def _rows_by_subject(rows: list[Row], header: Header) -> dict[str, list[Row | None]]:
+    """Where several rows share a frame, each subject's row at each frame."""
+    one_subject: dict[str, list[Row | None]] = {"": list(rows)}
+    if header.frame is None or header.subject is None:
+        return one_subject
+    frames = {_cell(row, header.frame) for row in rows}
+    if len(frames) == len(rows) or not all(frame.isdecimal() for frame in frames):
+        return one_subject
+    subjects: dict[str, dict[str, Row]] = {}
+    for row in rows:
+        by_frame = subjects.setdefault(_cell(row, header.subject), {})
+        earlier = by_frame.setdefault(_cell(row, header.frame), row)
+        if earlier is not row:
+            raise Invalid(f"lines {earlier.line} and {row.line} have the same track and frame; give each its own track")
+    _check_size(len(subjects) * len(header.pairs), len(frames))
+    in_order = sorted(frames, key=float)
+    return {name: [by_frame.get(frame) for frame in in_order] for name, by_frame in subjects.items()}
+
+
+def _tracks(rows: list[Row], header: Header, may_be_large: bool) -> list[Track]:
+    subjects = _rows_by_subject(rows, header)
+    _check_size(len(subjects) * len(header.pairs), max(map(len, subjects.values())))
+    if may_be_large:
+        _check_commas(rows, header)
+    tracks: list[Track] = []
+    for subject, own_rows in subjects.items():
+        for pair in header.pairs:
+            name = ".".join(filter(None, (subject, pair.name))) or str(len(tracks) + 1)
+            tracks.append(Track(name, [_point(row, pair) for row in own_rows]))
+    return tracks
+
+
+def read_tracks(file: Path, *, may_be_large: bool) -> PointTable:
+    """`may_be_large` says that values may run into the thousands, which makes 1,234 unclear."""
+    most_rows = limits.TABLE_POINTS + SPARE_LINES
+    rows = list(islice(read_rows(file, separators=(*SEPARATORS, " "), comment=COMMENT), most_rows + 1))
+    if len(rows) > most_rows:
+        raise Invalid(f"has more than {limits.TABLE_POINTS:,} points")
+    named, body = _header_and_body(rows)
+    header = named or Header(pairs=[Pair("", x=0, y=1)], width=2, unused=[])
     notes = []
+    if header.unused:
+        names = ", ".join(pair.name for pair in header.unused)
+        notes.append(f"only x and y are followed, not the other pairs ({names}); call them x1 and y1 to follow all")
+    kept = []
     for row in body:
         if label := _summary_label(row, body):
-            notes.append(f"{file.name}: line {row.line} ({label}) is not a point, so it was left out")
-        else:
-            points.append(_point_cells(row, header, in_pixels))
-    if not 1 <= len(points) <= limits.TABLE_POINTS:
-        raise Invalid(f"has {len(points):,} points; a path takes 1 to {limits.TABLE_POINTS:,} rows of x,y")
-    return PointTable(points, notes)
+            notes.append(f"line {row.line} ({label}) is not a point, so it was left out")
+            continue
+        kept.append(row if named else _without_empty_columns(row))
+        _check_width(kept[-1], header)
+    return PointTable(_tracks(kept, header, may_be_large), notes)

@@ -1,6 +1,7 @@
 """The kinds of path that a ball can follow. `engine.paths` turns each into positions."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,13 +21,15 @@ from metaballs_cli.scene.declare import (
     write_record,
 )
 from metaballs_cli.scene.files import locate
-from metaballs_cli.scene.tables import read_table
+from metaballs_cli.scene.tables import names_of, picked, read_table
 from metaballs_cli.scene.units import ACROSS, DOWN, POINT, Point, length
 from metaballs_cli.scene.values import SWITCH, choice, number, row, several, whole
 
 ANY_NUMBER = number(-limits.CYCLES, limits.CYCLES)
 PAIR = row("X,Y", (ANY_NUMBER, ANY_NUMBER))
-UNITS = choice(("shares", "pixels"))
+UNITS = choice(("shares", "pixels", "fit"))
+POINTS = several(POINT, most=limits.TABLE_POINTS)
+TRACKS = several(POINTS, most=limits.BALLS)
 MIDDLE = (0.5, 0.5)
 
 
@@ -74,7 +77,7 @@ class Table(Path):
     """Entry (start + frame * step) of a list of points, which wraps around."""
 
     points: tuple[Point, ...] = setting(
-        several(POINT, most=limits.TABLE_POINTS),
+        POINTS,
         default=REQUIRED,
         help='Give [[x, y], ...], or file = "path.csv" beside the scene.',
     )
@@ -85,6 +88,19 @@ class Table(Path):
         automatic="one lap a clip; without loop, to the last point",
     )
     spline: bool | None = setting(SWITCH, help="Curve smoothly through the points.", automatic="the scene's")
+
+    def one_for_each_track(self) -> list["Table"]:
+        return [self]
+
+
+@dataclass(frozen=True)
+class Tracks(Table):
+    """Several lists of points, all of one length, that play in step. `points` is the first."""
+
+    tracks: tuple[tuple[Point, ...], ...] = ()
+
+    def one_for_each_track(self) -> list[Table]:
+        return [Table(points, start=self.start, step=self.step, spline=self.spline) for points in self.tracks]
 
 
 @dataclass(frozen=True)
@@ -159,41 +175,71 @@ KIND_NAMES = {kind: name for name, kind in PATH_KINDS.items()}
 KIND = choice(PATH_KINDS)
 
 
-def _read_table_with_file(table: dict[str, Any], context: ReadContext) -> Table:
+def _table_of(tracks: Sequence[tuple[Point, ...]], other_keys: dict[str, Any], context: ReadContext) -> Table:
+    # The points are shares already, so one stands in for them while the other keys are read.
+    path = read_record(Table, {**other_keys, "points": [MIDDLE]}, context, also=("kind", "units", "file", "track"))
+    if len(tracks) == 1:
+        return replace(path, points=tracks[0])
+    return Tracks(points=tracks[0], start=path.start, step=path.step, spline=path.spline, tracks=tuple(tracks))
+
+
+def _read_table_with_file(table: dict[str, Any], context: ReadContext, *, fit: bool, shared: bool) -> Table:
     if "points" in table:
         raise Invalid("give points or file, not both")
     try:
-        points = read_table(locate(table["file"], context), context)
+        tracks = read_table(locate(table.pop("file"), context), context, fit=fit)
     except Invalid as error:
         raise error.under("file") from None
-    others = {key: value for key, value in table.items() if key != "file"}
-    # The points are shares already, so one stands in for them while the other keys are read.
-    path = read_record(Table, {**others, "points": [MIDDLE]}, context)
-    return replace(path, points=points)
+    if "track" in table:
+        tracks = [picked(tracks, table.pop("track"))]
+    if len(tracks) > 1 and not shared:
+        advice = f'Pick one, as in track = "{tracks[0].name}", or use --path for a ball on each'
+        raise Invalid(f"has {len(tracks)} tracks ({names_of(tracks)}), and a ball follows one. {advice}", "file")
+    return _table_of([track.points for track in tracks], table, context)
 
 
-def _read_path(value: object, context: ReadContext) -> Path:
+def _read_written_tracks(table: dict[str, Any], context: ReadContext) -> Table:
+    if "points" in table:
+        raise Invalid("give points or tracks, not both")
+    tracks = read_key(TRACKS, table.pop("tracks"), context, key="tracks")
+    if len({len(track) for track in tracks}) > 1:
+        raise Invalid("must all have the same number of points", "tracks")
+    return _table_of(tracks, table, context)
+
+
+def _read_path(value: object, context: ReadContext, *, shared: bool = False) -> Path:
+    """A `shared` path is for generated balls, and may have several tracks."""
     table = tidy_keys(value)
-    implied = Table if "points" in table or "file" in table else Sines
+    implied = Table if table.keys() & {"points", "file", "tracks"} else Sines
     name = read_key(KIND, table.pop("kind", KIND_NAMES[implied]), context, key="kind")
     kind = PATH_KINDS[name]
+    units = None
     if "units" in table:
         units = read_key(UNITS, table.pop("units"), context, key="units")
         context = context._replace(in_pixels=units == "pixels")
     if kind is Table and "file" in table:
-        return _read_table_with_file(table, context)
+        return _read_table_with_file(table, context, fit=units == "fit", shared=shared)
+    if units == "fit":
+        raise Invalid('"fit" is for the points of a CSV, given as file = "NAME.csv"', "units")
+    if kind is Table and shared and "tracks" in table:
+        return _read_written_tracks(table, context)
     return read_record(kind, table, context, also=("kind", "units", "file"))
 
 
 def _write_path(path: Path) -> dict[str, Any]:
-    return {"kind": KIND_NAMES[type(path)], **write_record(path)}
+    if not isinstance(path, Tracks):
+        return {"kind": KIND_NAMES[type(path)], **write_record(path)}
+    table = {"kind": KIND_NAMES[Table], **write_record(path), "tracks": TRACKS.write(path.tracks)}
+    del table["points"]
+    return table
 
 
-def _path_schema(kind: type[Path]) -> Schema:
+def _path_schema(kind: type[Path], **also: Schema) -> Schema:
     other_keys: dict[str, Schema] = {"kind": {"const": KIND_NAMES[kind]}, "units": UNITS.schema}
     if kind is Table:
         other_keys["file"] = {"type": "string"}
-    return record_schema(kind, **other_keys)
+        other_keys["track"] = {"type": ["string", "integer"]}
+    return record_schema(kind, **other_keys, **also)
 
 
 def _parse_inline_table(text: str) -> object:
@@ -210,10 +256,11 @@ def _read_shared_table(value: object, context: ReadContext) -> Table:
     if isinstance(value, str) and value.startswith("{"):
         value = _parse_inline_table(value)
     elif isinstance(value, str | os.PathLike):
-        return Table(read_table(locate(value, context), context))
+        tracks = read_table(locate(value, context), context)
+        return _table_of([track.points for track in tracks], {}, context)
     elif isinstance(value, list | tuple):
         value = {"points": value}
-    path = _read_path(value, context)
+    path = _read_path(value, context, shared=True)
     if not isinstance(path, Table):
         raise Invalid("takes a CSV file or a table of points; other kinds of path go in a [[ball]], or in `motion`")
     return path
@@ -227,6 +274,6 @@ PATH = ValueKind(
 SHARED_TABLE = ValueKind(
     read=_read_shared_table,
     write=_write_path,
-    schema={"anyOf": [{"type": ["string", "array"]}, _path_schema(Table)]},
+    schema={"anyOf": [{"type": ["string", "array"]}, _path_schema(Table, tracks=TRACKS.schema)]},
     metavar="FILE",
 )
