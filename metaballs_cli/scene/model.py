@@ -22,7 +22,7 @@ from metaballs_cli.scene.declare import record_kind, setting
 from metaballs_cli.scene.files import PICTURE
 from metaballs_cli.scene.fonts import FONT, Font
 from metaballs_cli.scene.palettes import DEFAULT_PALETTE, PALETTE, Palette
-from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Path, Sines, Table
+from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Path, Sines, Table, Tracks
 from metaballs_cli.scene.seeds import SEED, PickedSeed, Seed
 from metaballs_cli.scene.units import Rectangle
 from metaballs_cli.scene.values import DEPTH, SWITCH, TEXT, choice, number, several, whole
@@ -154,7 +154,7 @@ class Scene(BallDefaults):
         whole(0, limits.BALLS),
         help="How many balls are generated from the seed.",
         group=BALLS,
-        automatic=f"{DEFAULT_BALLS}, more to gather, 0 if the scene has [[ball]]",
+        automatic=f"{DEFAULT_BALLS}, more to gather, one for each track of a CSV, 0 if the scene has [[ball]]",
     )
     seed: Seed = setting(SEED, default=0, help="A number or any text; `random` picks one and prints it.", group=BALLS)
     variety: float | None = setting(
@@ -168,7 +168,9 @@ class Scene(BallDefaults):
     speed: float = setting(
         number(0, 100), default=1.0, help="Their pace; 0 holds them still. On a path, laps a clip.", group=MOTION
     )
-    path: Table | None = setting(SHARED_TABLE, help="A CSV of x,y rows that generated balls share.", group=MOTION)
+    path: Table | None = setting(
+        SHARED_TABLE, help="A CSV of x,y rows, or a tracker's, for balls to follow.", group=MOTION
+    )
     spline: bool = setting(
         SWITCH, default=False, help="Curve smoothly through the points of table paths.", group=MOTION
     )
@@ -296,6 +298,8 @@ class Scene(BallDefaults):
             return self.balls
         if self.ball:
             return 0
+        if isinstance(self.path, Tracks):
+            return len(self.path.tracks)
         return GATHERING_BALLS if self.motion_traits.gathers else DEFAULT_BALLS
 
     @property
