@@ -7,6 +7,7 @@ import json
 from typing import Any
 
 from metaballs_cli import limits
+from metaballs_cli.assets.fontnames import font_file
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.errors import InputError
 from metaballs_cli.export.record import OPENING
@@ -58,7 +59,7 @@ def identity_of(clip: Clip) -> str:
     scene = clip.scene
     settings = stored_scene(clip.renderer.layout) | {"frames": scene.frames, "duration": None, "quality": scene.quality}
     identity = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
-    for file in (scene.shape, scene.font):
+    for file in (scene.shape, font_file(scene.font)):
         if file:
             identity.update(file.read_bytes())
     return identity.hexdigest()[:IDENTITY_DIGITS]

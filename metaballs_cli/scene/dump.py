@@ -46,7 +46,8 @@ def to_stored(scene: Scene, anonymous_seed: Seed) -> dict[str, Any]:
     )
     table = to_table(public)
     for key in GIVEN_AGAIN:
-        if getattr(scene, key):
+        value = getattr(scene, key)
+        if value and not isinstance(value, str):  # a string is a font's family, not a file
             table[key] = NOT_STORED
     return table
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from metaballs_cli.assets.files import read_text
+from metaballs_cli.assets.fontnames import font_file
 from metaballs_cli.catalog.presets import PRESET_FOLDER, presets
 from metaballs_cli.errors import InputError, shown
 from metaballs_cli.invalid import Invalid
@@ -14,11 +15,11 @@ from metaballs_cli.scene.checks import checked
 from metaballs_cli.scene.declare import ReadContext, read_key, read_values, tidy_keys
 from metaballs_cli.scene.model import FLEXIBLE, VERSION, Origin, Rank, Scene
 from metaballs_cli.scene.units import SIZE
-from metaballs_cli.scene.values import to_name
+from metaballs_cli.scene.values import escaped, to_name
 
 # Giving a key clears these from the layers below.
 REPLACES = {"frames": ("duration",), "duration": ("frames",), "palette": ("color", "background")}
-# A rendered file only names these, so a higher layer must supply one of the keys beside them.
+# A rendered file only names these when they are files, so a higher layer must supply one of the keys beside them.
 GIVEN_AGAIN = {"shape": {"shape", "text"}, "font": {"font", "shape"}}
 
 
@@ -76,7 +77,10 @@ def _without_given_again(table: dict[str, Any], later_keys: set[str]) -> dict[st
 def _read_layer(layer: Layer, context: ReadContext, later_keys: set[str]) -> dict[str, Any]:
     """The checked value of each setting that the layer gives."""
     table = tidy_keys(layer.table)
-    _check_version(table.pop("version", VERSION))
+    version = table.pop("version", VERSION)
+    _check_version(version)
+    if version == 1 and isinstance(table.get("text"), str):  # its backslashes stand for themselves
+        table["text"] = escaped(table["text"])
     if layer.origin.rank is Rank.STORED:
         table = _without_given_again(table, later_keys)
     table.pop("flexible", None)
@@ -121,7 +125,7 @@ def _input_error(error: Invalid, origin: Origin) -> InputError:
 
 def _files_used(layer: Layer, given: dict[str, Any], context: ReadContext) -> list[Path]:
     already_read = [file for file, _ in context.files_read]
-    read_when_rendering = [given.get(key) for key in GIVEN_AGAIN]
+    read_when_rendering = [given.get("shape"), font_file(given.get("font"))]
     return [file for file in (layer.file, *already_read, *read_when_rendering) if isinstance(file, Path)]
 
 

@@ -18,6 +18,8 @@ LARGEST_NUMBER = 1e300  # still a float after it is scaled by a unit
 LIMIT_FORMAT = ",.13g"  # enough digits for every limit, and too few to show a rounding error
 LIST_COMMA = r",(?![^()]{0,40}\))"  # not the commas in rgb(1, 2, 3)
 SURROGATE = "[\ud800-\udfff]"  # what Python makes of an argument's bytes that are not UTF-8
+ESCAPES = {r"\n": "\n", r"\\": "\\"}  # in text; any other backslash stands for itself
+ESCAPE = "|".join(map(re.escape, ESCAPES))
 SWITCH_WORDS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 DEPTH_NAMES = ("auto", "8", "16")
 
@@ -149,7 +151,7 @@ def _read_switch(value: object, _: ReadContext) -> bool:
     return SWITCH_WORDS[word]
 
 
-def _read_text(value: object, _: ReadContext) -> str:
+def to_text(value: object) -> str:
     if not (isinstance(value, str) or _is_number(value)):
         raise Invalid(f"expected text, not {shown(value)}")
     text = str(value)
@@ -160,11 +162,22 @@ def _read_text(value: object, _: ReadContext) -> str:
     return text
 
 
+def _read_text(value: object, _: ReadContext) -> str:
+    if isinstance(value, str):
+        value = re.sub(ESCAPE, lambda escape: ESCAPES[escape[0]], value)
+    return to_text(value)
+
+
+def escaped(text: str) -> str:
+    """What must be written for `text` to be read as it is."""
+    return text.replace("\\", r"\\")
+
+
 def _read_depth(value: object, _: ReadContext) -> int | None:
     name = to_name(value, DEPTH_NAMES)
     return None if name == "auto" else int(name)
 
 
 SWITCH = ValueKind(read=_read_switch, schema={"type": "boolean"})
-TEXT = ValueKind(read=_read_text, schema={"type": "string"}, metavar="TEXT")
+TEXT = ValueKind(read=_read_text, write=escaped, schema={"type": "string"}, metavar="TEXT")
 DEPTH = ValueKind(read=_read_depth, schema={"enum": ["auto", 8, 16]}, metavar="BITS", choices=DEPTH_NAMES)
