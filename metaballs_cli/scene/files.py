@@ -47,5 +47,4 @@ def _write_picture(picture: Picture) -> str:
     return str(picture) if isinstance(picture, Path) else NOT_STORED
 
 
-ARTWORK_FILE = ValueKind(read=locate_artwork, write=str, schema={"type": "string"}, metavar="FILE")
 PICTURE = ValueKind(read=read_picture, write=_write_picture, schema={"type": "string"}, metavar="FILE")

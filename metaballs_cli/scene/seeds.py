@@ -13,7 +13,7 @@ from itertools import islice
 
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.declare import ReadContext, ValueKind
-from metaballs_cli.scene.values import TEXT
+from metaballs_cli.scene.values import to_text
 
 DRAW_STEPS = 2**53  # `random()` is a whole number of these...
 DRAW_BYTES = 7  # ...which fits in this many bytes
@@ -81,7 +81,7 @@ def _read_seed(value: object, context: ReadContext) -> Seed:
             return Draws(base64.b64decode(str(value["draws"]), validate=True))
         except (binascii.Error, ValueError):
             raise Invalid("is not base64", "draws") from None
-    text: str = TEXT.read(value, context).strip()
+    text = to_text(value).strip()
     if text.lower() == "random":
         from random import SystemRandom
 
