@@ -34,6 +34,7 @@ def followed(scene):
         b'"x","y"\n"0,25","0,5"\n"0,75","0,125"\n',
         b"sep=;\nframe;Y (share);X (share)\n0;0,5;0,25\n1;0,125;0,75\n",
         b"# made by hand\n.25\t.5\t\n7.5E-1\t.125\t\n",
+        b"```csv\nt,x,y\n(s),-,-\n0,0.25,0.5\n1,0.75,0.125\n```",
         b"0.25  0.5\r0.75  0.125\r",
         b",x,y\n0,25%,50%\n1,480px,45px\n",
     ],
@@ -57,6 +58,7 @@ def test_a_csv_as_people_save_it(data):
         (b"track,frame,x,y\n,0,0,0\n,0,1,1\n", "lines 2 and 3 have the same track"),
         (b"0.1,0.2\n#VALUE!,0.2\n", "line 2: expected a number"),
         (b"x,y\n320,180\n", 'line 2.*units = "pixels"'),
+        (b"t,x\n0,0.5\n", "names a column x, but none y"),
         (b"x,y\n", "has 0 points"),
         ("0.1,0.2".encode("utf-16"), "save it as UTF-8"),
     ],
@@ -85,6 +87,7 @@ def test_named_points_are_all_kept():
     "text, second",
     [
         (TWO_TRACKS, "tail"),
+        ("bodyparts,a,b,b,a\ncoords,x,x,y,y\n0,.25,.1,.2,.5\n1,.75,.3,.4,.125", "b"),
         ("x1,y1,x2,y2\n.25,.5,.1,.2\n.75,.125,.3,.4", "2"),
         ("x_0,x_1,y_0,y_1,z_0\n.25,.1,.5,.2,9\n.75,.3,.125,.4,9", "1"),
         ("noseX;noseY;tailX;tailY\n0,25;0,5;0,1;0,2\n0,75;0,125;0,3;0,4", "Tail"),

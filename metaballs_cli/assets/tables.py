@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from metaballs_cli import limits
-from metaballs_cli.assets.columns import NAME_ROWS, Header, Pair, as_header
+from metaballs_cli.assets.columns import Header, Pair, as_header, check_no_lone_axis, is_name_row
 from metaballs_cli.assets.rows import SEPARATORS, Row, read_rows
 from metaballs_cli.invalid import Invalid
 
 NUMERIC = re.compile(r"[+\-\N{MINUS SIGN}]?[.,]?\d[\d.,]*(e[+-]?\d+)?\s*(px|%)?", re.IGNORECASE)
-COMMENT = re.compile(r"\s*#(?![A-Z/0#]{2,}[!?]?\s*[,;\t|])")  # but not a spreadsheet's #VALUE! or #N/A
+COMMENT = re.compile(r"```|\s*#(?![A-Z/0#]{2,}[!?]?\s*[,;\t|])")  # or a pasted fence; not #VALUE! or #N/A
 SUMMARY = re.compile(r"(grand |sub-?)?totals?|sum|summe|gesamt|average|avg|mean|median|min|max|count", re.IGNORECASE)
 THOUSANDS_OR_DECIMALS = re.compile(r"-?[1-9]\d{0,2},\d{3}")  # 1,234
+UNIT_NAME = re.compile(r"\(\D*\)|\[\D*\]|[mcµ]?m|m?s|sec|px|pixels?|%|-", re.IGNORECASE)
 MISSING = {"", "nan", "na", "n/a", "#n/a", "#nv", "<na>", "null", "none", "-"}
 
 SPARE_LINES = 100  # for titles, headers and totals
@@ -39,22 +40,27 @@ class PointTable(NamedTuple):
     notes: list[str]  # on what was left out
 
 
+def _is_units_row(row: Row) -> bool:
+    return all(UNIT_NAME.fullmatch(cell) for cell in row.cells if cell)
+
+
 def _header_and_body(rows: list[Row]) -> tuple[Header | None, list[Row]]:
     """Titles above the body are passed over. A row with one number stays, to be refused as half a point."""
     header = None
     start = 0
     for index, row in enumerate(rows[:SPARE_LINES]):
         numbers = [cell for cell in row.cells if NUMERIC.fullmatch(cell)]
-        names_parts = row.cells[0].lower() in NAME_ROWS  # which may well be numbered
-        if len(numbers) >= 2 and not names_parts:
+        if len(numbers) >= 2 and not is_name_row(row):  # parts may well be numbered
             break
         is_gap = all(cell.lower() in MISSING for cell in row.cells)
         is_title = index == start and header is None and not numbers and not is_gap
         if found := as_header(row, above=rows[:index]):
             header = found
             start = index + 1
-        elif is_title:
+        elif is_title or (header and index == start and _is_units_row(row)):
             start = index + 1
+    if header is None and start:
+        check_no_lone_axis(rows[start - 1])
     return header, rows[start:]
 
 

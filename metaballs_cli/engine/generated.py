@@ -11,6 +11,7 @@ from metaballs_cli.engine.stage import Stage
 from metaballs_cli.scene.brushes import is_square
 from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.model import DEFAULT_BALLS, Ball, Scene
+from metaballs_cli.scene.paths import Tracks
 from metaballs_cli.scene.seeds import Chance
 
 VARIETY = 0.22
@@ -25,6 +26,7 @@ LARGEST_RADIUS = 0.46
 GROWTH_WITH_STRETCH = {"ellipse": 0.4, "capsule": 0.15}  # powers that give a thin ball some of its area back
 GATHERING_SCALE = 0.85
 BESIDE_ARTWORK_SCALE = 0.45
+ON_TRACKS_SCALE = 0.6  # tracked points keep close together, and each should show
 IN_REGION_SCALE = 0.78
 LARGEST_IN_REGION = 0.21  # of its shorter side
 SQUARE_CORNER = 1.42  # radii
@@ -38,6 +40,8 @@ def automatic_radius(scene: Scene) -> float:
         radius *= (scene.stretch or DEFAULT_STRETCH) ** GROWTH_WITH_STRETCH[scene.form]
     if scene.has_artwork:
         radius *= GATHERING_SCALE if scene.motion_traits.gathers else BESIDE_ARTWORK_SCALE
+    if isinstance(scene.path, Tracks):
+        radius *= ON_TRACKS_SCALE
     if scene.region:
         largest = LARGEST_IN_REGION * stage.shorter
         if is_square(scene.brush):
