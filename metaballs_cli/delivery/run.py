@@ -110,7 +110,7 @@ class Run:
 
     def _notes(self, job: Job) -> tuple[str, ...]:
         plan = self._plan
-        notes = list(plan.notes)
+        notes = [*plan.notes, *job.clip.renderer.layout.notes]
         if plan.top.fps < plan.scene.fps:
             rate = f"{plan.format.name} plays at most {plan.format.most_fps} fps"
             notes.append(f"{rate}, so it has fewer frames and the same duration")

@@ -5,7 +5,9 @@ import numpy as np
 from metaballs_cli.arrays import Floats, smoothstep
 
 EXACT_WITHIN = 0.5  # pixels from the outline
-SMOOTH_BEYOND = 6
+SMOOTH_BEYOND = 3
+THINNEST_LINE = 1.15  # pixels: it then covers more than half of a pixel, wherever it lies
+FAINTEST_LINE = 0.08  # anything thinner is as likely to be a speck
 REACH_A_SOFTENING = 6  # pixels of reach for each pass of the blur
 
 
@@ -34,7 +36,7 @@ def _to_row_crossings(coverage: Floats, reach: int) -> Floats:
     return np.sqrt(nearest)
 
 
-def _softened(values: Floats) -> Floats:
+def softened(values: Floats) -> Floats:
     padded = np.pad(values, 1, mode="edge")
     across = (padded[:, :-2] + 2 * padded[:, 1:-1] + padded[:, 2:]) / 4
     return (across[:-2] + 2 * across[1:-1] + across[2:]) / 4
@@ -42,11 +44,31 @@ def _softened(values: Floats) -> Floats:
 
 def signed_distance(coverage: Floats, reach: int) -> Floats:
     """Pixels to the outline, up to `reach`, and positive inside."""
-    coverage = _softened(coverage)
     distance = np.minimum(_to_row_crossings(coverage, reach), _to_row_crossings(coverage.T.copy(), reach).T)
-    exact = _softened(np.where(coverage >= 0.5, distance, -distance))
+    return np.where(coverage >= 0.5, distance, -distance)
+
+
+def smooth_distance(coverage: Floats, reach: int) -> Floats:
+    """The same, without the pixel grid's streaks away from the outline, which lighting would show."""
+    exact = signed_distance(coverage, reach)
     smooth = exact
-    for _ in range(reach // REACH_A_SOFTENING):  # away from the outline, lighting would show the pixel grid as streaks
-        smooth = _softened(smooth)
-    share: Floats = smoothstep(EXACT_WITHIN, SMOOTH_BEYOND, distance)
+    for _ in range(reach // REACH_A_SOFTENING):
+        smooth = softened(smooth)
+    share: Floats = smoothstep(EXACT_WITHIN, SMOOTH_BEYOND, np.abs(exact))
     return exact + (smooth - exact) * share
+
+
+def _around(values: Floats, combine: np.ufunc) -> Floats:
+    """The sum or the largest of each pixel and its eight neighbours."""
+    padded = np.pad(values, 1)
+    across = combine(combine(padded[:, :-2], padded[:, 1:-1]), padded[:, 2:])
+    combined: Floats = combine(combine(across[:-2], across[1:-1]), across[2:])
+    return combined
+
+
+def with_hairlines_kept(coverage: Floats) -> Floats:
+    """A line thinner than a pixel gets enough ink to have an outline."""
+    line_width = _around(_around(coverage, np.add), np.maximum) / 3
+    gain = THINNEST_LINE / line_width.clip(FAINTEST_LINE, THINNEST_LINE)
+    kept: Floats = (coverage * gain).clip(0, 1)
+    return kept

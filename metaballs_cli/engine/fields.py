@@ -9,6 +9,7 @@ from metaballs_cli.engine.depth import precision_of
 from metaballs_cli.engine.grid import Grid
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.painter import Painter, Stamps
+from metaballs_cli.engine.shape import Details
 from metaballs_cli.engine.steps import Step
 from metaballs_cli.engine.tints import TintPainter, Tints, cell_size
 from metaballs_cli.engine.work import check_work
@@ -40,6 +41,7 @@ class Field(NamedTuple):
     height: Steps | None = None  # over the same box, in steps of UNCLIPPED
     tints: Floats | None = None  # planes of weights, on a coarse grid that starts one cell outside the picture
     cell: int = 1  # pixels to a cell of that grid
+    details: Details | None = None  # of the text or logo
 
 
 class Stamped(NamedTuple):
@@ -107,4 +109,5 @@ class Engine:
             height=buffers[self._height].view(box).copy() if self._height else None,
             tints=buffers[self._tints].view(self._tints.grid.canvas).copy() if self._tints else None,
             cell=self._cell,
+            details=self._main.relief.details if self._main.relief else None,
         )

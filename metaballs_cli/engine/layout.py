@@ -150,6 +150,7 @@ class Layout:
         self.scene = scene
         self.chance = Chance(scene.seed)
         self.shape = Shape(scene) if scene.has_artwork else None
+        self.notes = self.shape.notes if self.shape else ()
         radius = scene.radius or constant(automatic_radius(scene))
         self.balls = scene.ball
         if scene.generated:

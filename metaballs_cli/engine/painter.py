@@ -56,6 +56,7 @@ class Painter:
         kept_pixels = max(KEPT_PIXELS, KEPT_PICTURES * math.prod(scene.size))
         self._budget = Budget(min(kept_pixels * precision.step_bytes, MOST_KEPT_BYTES))
         self._fixed = [self._brushwork(spec, frame=0) if spec.is_fixed else None for spec, _ in layout.groups]
+        self.relief = layout.shape.relief(grid.scale) if layout.shape else None
         self._shape = self._shape_stamp()
 
     @property
@@ -85,13 +86,10 @@ class Painter:
         return Brushwork(tables, carves=strength < 0) if tables.box else None
 
     def _shape_stamp(self) -> Stamp | None:
-        if not self._layout.shape:
+        if not self.relief:
             return None
-        box, levels = self._layout.shape.levels(self.grid.scale)
-        if not box:
-            return None
-        steps = self.precision.steps(self._shape_amounts(levels))
-        return Stamp(box, steps, peak=int(steps.max()))
+        steps = self.precision.steps(self._shape_amounts(self.relief.levels))
+        return Stamp(self.relief.box, steps, peak=int(steps.max()))
 
     def _shape_stamps(self, share: float, gains: Floats | None) -> Iterator[Stamp]:
         if not (self._shape and share):

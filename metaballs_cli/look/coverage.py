@@ -35,6 +35,26 @@ def _spread(mask: Mask, reach: int, width: int) -> None:
         grown += jump
 
 
+class KnownShares(NamedTuple):
+    """Places in fine text or a thin line whose coverage is known, and need not be judged from the slope."""
+
+    places: Integers  # rising
+    inked: Floats
+    is_fine_print: bool
+
+
+def _known_shares(field: Field) -> KnownShares | None:
+    """Of the artwork's details, those that stand as they are: not faded, and with no ball beside them."""
+    details = field.details
+    if details is None:
+        return None
+    inner = field.box.grown(-1)
+    seen = (details.x >= inner.left) & (details.x < inner.right) & (details.y >= inner.top) & (details.y < inner.bottom)
+    places = (details.y[seen] - field.box.top) * field.box.size[0] + details.x[seen] - field.box.left
+    undisturbed = np.abs(field.values.take(places) / field.unit - details.levels[seen]) < details.leeway
+    return KnownShares(places[undisturbed], details.inked[seen][undisturbed], details.is_fine_print)
+
+
 class Coverage(NamedTuple):
     """One frame's field around everything that reaches the lowest level, with the levels.
 
@@ -49,6 +69,7 @@ class Coverage(NamedTuple):
     edge_level: float  # the lowest threshold as it was given, from 0 to 255
     size: Size  # the picture's
     shown: Box  # the part that is reliable and in the picture
+    known: KnownShares | None
 
     @property
     def width(self) -> int:
@@ -87,6 +108,8 @@ class Coverage(NamedTuple):
             near[step:] |= differs
             near[:-step] |= differs
         _spread(near, within - 1, width)
+        if self.known:
+            near[self.known.places] = True
         # These lack a neighbour to take a slope from.
         near[: width + 1] = False
         near[-width - 1 :] = False
@@ -101,11 +124,18 @@ class Coverage(NamedTuple):
         return here, 2 / np.sqrt(across * across + down * down + LEAST_RISE**2)
 
     def shares(self, places: Integers) -> Floats:
-        """`levels_reached` with fractions: each level adds the share of the pixel that lies above it."""
+        """`levels_reached` with fractions: each level adds the share of the pixel that lies above it.
+
+        `places` rise, as `beside_contours` gives them.
+        """
         values, pixels_a_step = self.sample(places)
         levels = np.array(self.levels, np.float32)[:, None]
         pixels_inside = (values - levels) * pixels_a_step
         shares: Floats = (pixels_inside + 0.5).clip(0, 1).sum(axis=0)
+        if self.known and len(places):
+            found = np.searchsorted(places, self.known.places).clip(max=len(places) - 1)
+            asked = places[found] == self.known.places
+            shares[found[asked]] = self.known.inked[asked] * (len(self.levels) if self.known.is_fine_print else 1)
         return shares
 
 
@@ -149,5 +179,12 @@ class Contours(Stage):
             steps = [level * unit / field.unit for level in steps]
         shown = field.box.grown(-self._unreliable) & Box(0, 0, *self._size)
         return Coverage(
-            field=field, values=values, levels=steps, unit=unit, edge_level=levels[0], size=self._size, shown=shown
+            field=field,
+            values=values,
+            levels=steps,
+            unit=unit,
+            edge_level=levels[0],
+            size=self._size,
+            shown=shown,
+            known=_known_shares(field),
         )
