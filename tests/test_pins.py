@@ -67,7 +67,16 @@ def test_a_colour_eases_between_its_stops_in_oklab(key, row, loop):
     assert clip[:, row, row, 0].tolist() == pytest.approx(expected, abs=1)  # the picture has whole levels
 
 
-LOSSLESS = [STORED / "v1-scene.gif", *sorted(MORE.glob("*.apng")), *sorted(MORE.glob("*.webp"))]
+WITH_TEXT = [MORE / "gloss-text.apng", MORE / "gather-path.webp"]
+LOSSLESS = sorted({STORED / "v1-scene.gif", *MORE.glob("*.apng"), *MORE.glob("*.webp")} - set(WITH_TEXT))
+
+
+@pytest.mark.parametrize("file", WITH_TEXT, ids=lambda file: file.name)
+def test_stored_text_stands_where_version_1_put_it(file):
+    """Version 1 had another built-in font, so the letters' shapes differ."""
+    today = pixels(load_scene(file)).astype(int)
+    stored = decoded(file, "RGBA"[: today.shape[-1]])
+    assert (np.abs(today - stored).max(axis=-1) > 100).mean() < 0.1  # about half of what the letters cover
 
 
 @pytest.mark.parametrize("file", LOSSLESS, ids=lambda file: file.name)
