@@ -6,23 +6,25 @@ from fractions import Fraction
 from metaballs_cli.errors import InputError, shown
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.model import Scene
+from metaballs_cli.scene.times import written_time
 from metaballs_cli.scene.values import to_number, to_whole, without_unit
 
 End = int | str | None  # a frame, or a time with its unit
 Range = range | slice | tuple[End, End] | int | str
 
 FAR_FRAME = 10**12  # past any clip, so that a wrong number is told the clip's own limits
-FORMS = "A:B or one frame, such as 0:100, 3s:4s, 50%: or 150"
+FORMS = "A:B or one frame, such as 0:100, 3s:4s, 1m:1m30s, 50%: or 150"
 
 
 def _frame_at(end: object, scene: Scene) -> int:
     """The first frame at or after a time. A bare number is a frame already."""
-    frames_to_a_unit = {"ms": scene.fps / 1000, "s": scene.fps, "%": Fraction(scene.frames, 100)}
-    for unit, frames in frames_to_a_unit.items():
-        amount = without_unit(end, unit)
-        if amount is not None:
-            as_typed = Fraction(str(to_number(amount)))  # 0.1 is a tenth, not the float nearest to it
-            return math.ceil(as_typed * frames)
+    seconds = written_time(end)
+    if seconds is not None:
+        return math.ceil(seconds * scene.fps)
+    percent = without_unit(end, "%")
+    if percent is not None:
+        as_typed = Fraction(str(to_number(percent)))  # 0.1 is a tenth, not the float nearest to it
+        return math.ceil(as_typed * scene.frames / 100)
     return to_whole(without_unit(end, "f") or end, -FAR_FRAME, FAR_FRAME)
 
 

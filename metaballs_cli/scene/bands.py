@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from metaballs_cli.catalog.palettes import PALETTES
 from metaballs_cli.scene.color import Color, ramp
-from metaballs_cli.scene.color_syntax import parse_color
 from metaballs_cli.scene.curves import Curve, Moment, constant
 from metaballs_cli.scene.model import Scene
+from metaballs_cli.scene.palettes import colors_of
 from metaballs_cli.scene.rules import overruled
 
 LevelCurves = tuple[Curve[float], ...]
@@ -122,8 +121,8 @@ def pair(scene: Scene) -> Scene:
 
 def bands_of(scene: Scene) -> BandCurves:
     """The scene's bands, with the palette standing in for whatever was not given."""
-    background, *palette = [constant(parse_color(color)) for color in PALETTES[scene.palette].split()]
-    colors = scene.color or tuple(palette)
+    palette = colors_of(scene.palette)
+    colors = scene.color or tuple(constant(color) for color in palette.colors)
     if scene.style_traits.one_edge:
         levels = scene.threshold or _spread(1)
     elif scene.threshold is None:
@@ -132,7 +131,7 @@ def bands_of(scene: Scene) -> BandCurves:
         levels, colors = _matched(scene, scene.threshold, colors)
     else:
         levels = scene.threshold
-    return BandCurves(levels, colors, scene.background or background)
+    return BandCurves(levels, colors, scene.background or constant(palette.background))
 
 
 def alphas(scene: Scene) -> set[int]:

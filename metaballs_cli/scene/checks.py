@@ -7,7 +7,7 @@ from metaballs_cli.scene import bands, loops, rules
 from metaballs_cli.scene.curves import constant
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.paths import Gather
-from metaballs_cli.scene.units import MILLISECONDS
+from metaballs_cli.scene.times import MILLISECONDS
 
 
 def _with_length(scene: Scene) -> Scene:

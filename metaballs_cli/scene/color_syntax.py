@@ -1,6 +1,7 @@
-"""Reading and writing colours: CSS names, hex, rgb(), hsl(), and Python's tuples."""
+"""Reading and writing colours: CSS Color 4, bare hex, and Python's tuples."""
 
 import colorsys
+import math
 import re
 from collections.abc import Sequence
 from typing import TypeGuard
@@ -9,14 +10,26 @@ from metaballs_cli import limits
 from metaballs_cli.errors import nearest, shown
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.color import CLEAR, Color
+from metaballs_cli.scene.color_lists import QUOTES, as_name, split_colors
 from metaballs_cli.scene.curve_syntax import curve_of
 from metaballs_cli.scene.declare import ReadContext, ValueKind
-from metaballs_cli.scene.values import several, to_number, to_whole, without_unit
+from metaballs_cli.scene.values import NUMBER, several, to_number, to_whole, without_unit
 
 HEX = r"#?(?P<digits>[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})"
-FUNCTION = r"(?P<name>rgb|hsl)a?\s*\((?P<arguments>.*)\)"
-LEVEL = r"([01]?\d?\d|2[0-5]\d)"
-THREE_LEVELS = rf"{LEVEL}, *{LEVEL}, *{LEVEL}"  # 255,128,100 could be one colour, or three in short hex
+CODE_HEX = r"0x(?P<digits>[0-9a-f]{6}|[0-9a-f]{8})"
+FUNCTION = r"(?P<name>rgba?|hsla?|hwb|lab|lch|oklab|oklch|color)\s*\((?P<arguments>.*)\)"
+AROUND_A_COLOR = f"{QUOTES}; \t\r\n"  # what comes along when one is copied from code
+DEGREES_IN = {"deg": 1, "grad": 0.9, "rad": 180 / math.pi, "turn": 360}
+LARGEST_COMPONENT = 10_000  # far outside every gamut, and small enough for the conversions' powers
+# The functions that coloraide reads.
+EXAMPLES = {
+    "hwb": "hwb(20 10% 0%)",
+    "lab": "lab(62 58 66)",
+    "lch": "lch(62 88 49)",
+    "oklab": "oklab(0.7 0.15 0.12)",
+    "oklch": "oklch(70% 0.2 40)",
+    "color": "color(display-p3 1 0.4 0.1)",
+}
 
 
 def _from_shares(shares: Sequence[float]) -> Color:
@@ -31,14 +44,39 @@ def _share(argument: str, full: float) -> float:
     return to_number(argument, 0, full) / full
 
 
+def _degrees(hue: str) -> float:
+    for unit, degrees in DEGREES_IN.items():
+        amount = without_unit(hue, unit)
+        if amount is not None:
+            return to_number(amount, -limits.DEGREES, limits.DEGREES) * degrees
+    return to_number(hue, -limits.DEGREES, limits.DEGREES)
+
+
+def _from_other_space(name: str, arguments: str) -> Color:
+    """One that sRGB cannot show loses chroma and keeps its lightness and hue, as CSS says."""
+    import coloraide
+
+    for number in NUMBER.finditer(arguments):
+        to_number(number[0], -LARGEST_COMPONENT, LARGEST_COMPONENT)
+    try:
+        color = coloraide.Color(f"{name}({arguments.replace(',', ' ')})")
+    except ValueError:
+        raise Invalid(f"expected values as in {EXAMPLES[name]}, and an optional / alpha") from None
+    color = color.convert("srgb").fit(method="oklch-chroma")
+    return _from_shares([*color.coords(nans=False), color.alpha(nans=False)])
+
+
 def _from_function(name: str, arguments: str) -> Color:
-    parts = re.split(r"[\s,/]+", arguments.strip())
+    if name in EXAMPLES:
+        return _from_other_space(name, arguments)
+    name = name.removesuffix("a")
+    parts = ["0" if part == "none" else part for part in re.split(r"[\s,/]+", arguments.strip())]
     if len(parts) not in (3, 4):
         raise Invalid(f"{name}() takes three values and an optional alpha")
     if name == "rgb":
         shares = [_share(part, full=255) for part in parts[:3]]
     else:
-        degrees = to_number(parts[0].removesuffix("deg"), -limits.DEGREES, limits.DEGREES)
+        degrees = _degrees(parts[0])
         lightness = _share(parts[2], full=100)
         saturation = _share(parts[1], full=100)
         shares = list(colorsys.hls_to_rgb(degrees / 360 % 1, lightness, saturation))
@@ -66,16 +104,25 @@ def _from_hex(digits: str) -> Color:
     return Color(*bytes.fromhex(digits))
 
 
+def _from_code_hex(digits: str) -> Color:
+    if len(digits) > 6:
+        first = f"#{digits[2:]}{digits[:2]}"
+        raise Invalid(f"0x{digits} may have its alpha first or last; write {first} for first, or #{digits} for last")
+    return _from_hex(digits)
+
+
 def _from_name(written: str) -> Color:
     from PIL import ImageColor
 
-    name = written.strip().lower().replace(" ", "")
+    name = as_name(written.strip().strip(AROUND_A_COLOR))
     if name in ImageColor.colormap:
         return Color(*ImageColor.getrgb(name))
+    if function := re.match(r"[a-z-]+(?=\(.*\)$)", written.strip().lower()):
+        raise Invalid(f"{function[0]}() is not a colour here; use rgb(), hsl(), {'(), '.join(EXAMPLES)}()")
     if "," in name:
         raise Invalid(f"takes one colour, not the list {shown(written)}; to change over time, write red..blue")
     meant = "transparent" if name in ("none", "clear") else nearest(name, [*ImageColor.colormap, "transparent"])
-    hint = f"Did you mean {meant!r}?" if meant else "Use a CSS name, hex such as ff5a1f, rgb() or hsl()."
+    hint = f"Did you mean {meant!r}?" if meant else "Use a CSS name, hex such as ff5a1f, rgb(), hsl() or oklch()."
     raise Invalid(f"unknown colour {shown(written)}. {hint}")
 
 
@@ -84,12 +131,14 @@ def parse_color(value: object) -> Color:
         return _from_channels(value)
     if not isinstance(value, str):
         raise Invalid(f'expected a colour in quotes, such as "tomato" or "#ff5a1f", not {shown(value)}')
-    text = value.strip().lower()
+    text = value.strip().strip(AROUND_A_COLOR).lower()
     if text == "transparent":
         return CLEAR
     if found := re.fullmatch(HEX, text):
         return _from_hex(found["digits"])
-    if found := re.fullmatch(FUNCTION, text):
+    if found := re.fullmatch(CODE_HEX, text):
+        return _from_code_hex(found["digits"])
+    if found := re.fullmatch(FUNCTION, text, re.DOTALL):
         try:
             return _from_function(found["name"], found["arguments"])
         except Invalid as error:
@@ -115,8 +164,10 @@ def _read_opaque(value: object, _: ReadContext) -> Color:
 
 
 def _read_colors(value: object, context: ReadContext) -> object:
-    if isinstance(value, str) and re.fullmatch(THREE_LEVELS, value):
-        raise Invalid(f"for one colour write rgb({value}); for three in hex, put a # before each")
+    if isinstance(value, str):
+        if ",," in value:  # most likely an unset variable, and the other colours would move up
+            raise Invalid(f"a colour is missing between two commas in {shown(value)}")
+        return _COLOR_LIST.read(split_colors(value), context)
     if _is_channels(value):
         return _COLOR_LIST.read([value], context)
     return _COLOR_LIST.read(value, context)

@@ -8,22 +8,23 @@ from metaballs_cli import limits
 from metaballs_cli.errors import shown
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.declare import ReadContext, ValueKind
+from metaballs_cli.scene.times import MILLISECONDS, to_seconds
 from metaballs_cli.scene.values import NUMBER_OR_TEXT, plain, row, to_number, to_whole, without_unit
 
 Size = tuple[int, int]  # width and height, in pixels
 Point = tuple[float, float]  # x and y, as shares of the picture
 Rectangle = tuple[float, float, float, float]  # x, y, width and height, as shares of the picture
 
-NAMED_SIZES = {
-    "360p": (640, 360),
-    "720p": (1280, 720),
-    "1080p": (1920, 1080),
-    "1440p": (2560, 1440),
-    "2160p": (3840, 2160),
-    "4k": (3840, 2160),
-    "8k": (7680, 4320),
-}
-WIDTH_BY_HEIGHT = r"(?P<width>\d+)(?:px)?(?:\s*[x\N{MULTIPLICATION SIGN}]\s*(?P<height>\d+)(?:px)?)?"
+NAMED_SIZES = {"4k": (3840, 2160), "8k": (7680, 4320)}
+WIDTH_BY_HEIGHT = r"(?P<width>\d+) ?(?:px)?(?:\s*[x,\N{MULTIPLICATION SIGN}]\s*(?P<height>\d+) ?(?:px)?)?"
+THOUSANDS = r"\d,\d{3}"  # 1,080 is hardly a picture one pixel wide
+VIDEO_ROWS = r"(?P<rows>\d+)p"
+VIDEO_RATIO = 16 / 9
+RATIO = r"(?P<across>[\d.]+) ?: ?(?P<down>[\d.]+)"
+RATIO_SHORTER_SIDE = 1080
+SMALLEST_RATIO_TERM = 0.01
+LARGEST_RATIO_TERM = 100  # 1280:720 may well mean pixels, as it does to ffmpeg
+SIZE_FORMS = "WxH, one number for a square, a name such as 480p, 1080p, 4k or 8k, or a ratio such as 9:16"
 PIXELS_ADVICE = '. It is a share of the picture; for pixels write "16px", or give a path units = "pixels"'
 THINNEST_BOX = 0.001
 ROUNDING_SLACK = 1e-9  # shares that add up to 1 on paper may be just over it as floats
@@ -31,8 +32,6 @@ ROUNDING_SLACK = 1e-9  # shares that add up to 1 on paper may be just over it as
 LOWEST_RATE = 0.01
 LARGEST_RATE_TERM = 10**9  # above or below the stroke in 30000/1001
 LARGEST_DENOMINATOR = 100_000  # in the fraction that a decimal is taken to mean
-MOST_SECONDS = 10**9
-MILLISECONDS = 1000  # in a second
 
 BYTE_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 MOST_BYTES = 10**12
@@ -82,15 +81,39 @@ def _read_rectangle(value: object, context: ReadContext) -> Rectangle:
     return x, y, width, height
 
 
-def _read_size(value: object, _: ReadContext) -> Size:
+def _even(side: float) -> int:
+    """The nearest even number, which video needs."""
+    return 2 * round(side / 2)
+
+
+def _size_in_ratio(across: str, down: str) -> Size:
+    advice = f" in a ratio; for pixels write {across}x{down}"
+    width, height = (to_number(term, SMALLEST_RATIO_TERM, LARGEST_RATIO_TERM, advice) for term in (across, down))
+    scale = RATIO_SHORTER_SIDE / min(width, height)
+    return _even(width * scale), _even(height * scale)
+
+
+def _written_size(value: object) -> Size:
     text = "x".join(map(str, value)) if isinstance(value, list | tuple) else str(value).strip().lower()
     if text in NAMED_SIZES:
         return NAMED_SIZES[text]
-    found = re.fullmatch(WIDTH_BY_HEIGHT, text)
-    if not found:
-        raise Invalid(f"expected WxH, one number for a square, or {', '.join(NAMED_SIZES)}; not {shown(value)}")
-    width = to_whole(found["width"], 1, limits.SIDE)
-    height = to_whole(found["height"] or width, 1, limits.SIDE)
+    if found := re.fullmatch(VIDEO_ROWS, text):
+        rows = to_whole(found["rows"], 2, limits.SIDE)
+        return _even(rows * VIDEO_RATIO), _even(rows)
+    if found := re.fullmatch(RATIO, text):
+        return _size_in_ratio(found["across"], found["down"])
+    if re.fullmatch(THOUSANDS, text):
+        raise Invalid(f"write {text.replace(',', '')} for a square, or {text.replace(',', 'x')} for a strip")
+    if found := re.fullmatch(WIDTH_BY_HEIGHT, text):
+        width = to_whole(found["width"], 1, limits.SIDE)
+        return width, to_whole(found["height"] or width, 1, limits.SIDE)
+    raise Invalid(f"expected {SIZE_FORMS}; not {shown(value)}")
+
+
+def _read_size(value: object, _: ReadContext) -> Size:
+    width, height = _written_size(value)
+    if max(width, height) > limits.SIDE:
+        raise Invalid(f"{width}x{height} is over the limit of {limits.SIDE:,} pixels a side")
     if width * height > limits.PIXELS:
         raise Invalid(f"{width}x{height} is over the limit of {limits.PIXELS:,} pixels")
     return width, height
@@ -121,10 +144,7 @@ def _write_rate(rate: Fraction) -> float | str:
 
 
 def _read_seconds(value: object, _: ReadContext) -> float:
-    milliseconds = without_unit(value, "ms")
-    if milliseconds is not None:
-        return to_number(milliseconds, 1, MOST_SECONDS * MILLISECONDS) / MILLISECONDS
-    return to_number(without_unit(value, "s") or value, 1 / MILLISECONDS, MOST_SECONDS)
+    return to_seconds(value, low=1 / MILLISECONDS)
 
 
 def _read_decay(value: object, context: ReadContext) -> float:
