@@ -22,6 +22,8 @@ FILES = {
     "gimp.gpl": ("GIMP Palette\nName: Sea\nColumns: 5\n#\n" + "\tA name\n".join(ROWS)).encode(),
     "lospec.hex": "\r\n".join(HEXES).encode(),
     "noted.HEX": ("# Our colours\n\n#" + " // one\n#".join(HEXES)).encode("utf-8-sig"),
+    "labelled.txt": "".join(f"#{digits}  Dark red\n" for digits in HEXES).encode(),
+    "one-line.txt": " ; ".join(HEXES).encode(),
     "jasc.pal": "\r\n".join(["JASC-PAL", "0100", "5", *ROWS]).encode(),
     "riff.pal": b"RIFF" + struct.pack("<I8sI", 12 + len(RIFF_DATA), b"PAL data", len(RIFF_DATA)) + RIFF_DATA,
     "paint.txt": (";paint.net Palette File\nFF" + "\nFF".join(HEXES)).encode(),
@@ -76,7 +78,7 @@ def test_the_seams_of_a_jpeg_strip_are_not_colours():
 def test_a_photo_keeps_its_small_vivid_subject():
     photo = np.random.default_rng(1).normal(70, 12, (200, 200, 3))
     photo[:30, :30] += (150, -30, -30)
-    colors = palette_of(photo.clip(0, 255).astype(np.uint8)).colors
+    colors = palette_of(Image.fromarray(photo.clip(0, 255).astype(np.uint8))).colors
     assert any(color.red > 200 and color.green < 70 for color in colors)
 
 

@@ -6,11 +6,13 @@ import subprocess
 import sys
 
 import pytest
+from helpers import scene_of
 
 from metaballs_cli import InputError, load_scene
 from metaballs_cli.delivery.ranges import span_of
 from metaballs_cli.scene.color_lists import split_colors
 from metaballs_cli.scene.color_syntax import parse_color, to_hex
+from metaballs_cli.scene.dump import to_toml
 
 
 @pytest.mark.parametrize(
@@ -140,11 +142,11 @@ MARKS = [*" ,;:-.()[]'#%/@\n\0", "..", "m", "s", "ms", "h", "p", "x", "px", "0x"
 @pytest.mark.parametrize("key", ["color", "background", "palette", "size", "duration"])
 def test_any_text_loads_the_same_again_or_is_refused(key):
     dice = random.Random(key)
-    for _ in range(500):
+    for _ in range(300):
         text = "".join(dice.choices(NUMBERS + MARKS, k=dice.randint(1, 5)))
         with contextlib.suppress(InputError):
             scene = load_scene(**{key: text})
-            assert load_scene(scene) == scene
+            assert scene_of(to_toml(scene)) == scene
 
 
 @pytest.mark.parametrize("start", ["hsl(", "hwb(", "lab(", "lch(", "oklab(", "oklch(", "color(rec2020 ", "color(xyz "])

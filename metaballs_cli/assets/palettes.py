@@ -14,7 +14,8 @@ from metaballs_cli.invalid import Invalid
 SUFFIXES = (".gpl", ".hex", ".pal", ".txt")
 LARGEST_FILE = 200_000  # bytes; a palette of 256 named colours takes a twentieth of it
 
-COMMENT = r"(?:^|\s)(?://|;|#+\s|#+$).*"  # but #ff8800 is a colour
+COMMENT = r"^;.*|(?:^|\s)(?://|#+\s|#+$).*"  # but #ff8800 is a colour
+LABELLED = r"(?i)(?P<hex>#?[0-9a-f]{6})\s++(?!.*(?:[0-9a-f]{6}|[#(]))[^\W\d].*"  # in "e63946 Red", Red is only a name
 GIMP_HEADING = r"#|(name|columns|channels)\s*:"
 LEVELS = r"(\d{1,3})[\s,;]+(\d{1,3})[\s,;]+(\d{1,3})(?:[\s,;].*)?"  # a name or an alpha may follow
 
@@ -63,8 +64,14 @@ def _read_paint_net(lines: list[Entry]) -> list[Entry]:
     return [line._replace(text=re.sub(r"^(\w{2})(\w{6})$", r"#\2\1", line.text)) for line in _read_list(lines)]
 
 
+def _without_remarks(text: str) -> str:
+    text = re.sub(COMMENT, "", text)
+    labelled = re.fullmatch(LABELLED, text)
+    return labelled["hex"] if labelled else text
+
+
 def _read_list(lines: list[Entry]) -> list[Entry]:
-    return [line._replace(text=re.sub(COMMENT, "", line.text)) for line in lines]
+    return [line._replace(text=_without_remarks(line.text)) for line in lines]
 
 
 def _riff_chunk(data: bytes, wanted: bytes) -> bytes:
