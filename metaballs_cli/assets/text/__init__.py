@@ -1,6 +1,6 @@
 """Setting text. HarfBuzz shapes and draws it, so it is the same on every machine that has the same fonts."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import uharfbuzz as hb
 
@@ -45,12 +45,12 @@ def _centered(lines: list[Line], font: Typeface) -> list[Glyph]:
 
 
 def _letters_by_font(lines: list[list[Letter]]) -> dict[Typeface, str]:
-    used: dict[Typeface, str] = {}
+    stretches: dict[Typeface, list[str]] = {}
     for line in lines:
-        for letter in line:
-            if not letter.text.isspace():
-                used[letter.font] = used.get(letter.font, "") + letter.text
-    return used
+        for font, letters in groupby(line, lambda letter: letter.font):
+            if stretch := "".join(letter.text for letter in letters).strip():
+                stretches.setdefault(font, []).append(stretch)
+    return {font: " ".join(used) for font, used in stretches.items()}
 
 
 def set_text(text: str, font: Font | None, weight: int | None, aspect: float) -> Artwork:

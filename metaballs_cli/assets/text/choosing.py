@@ -183,5 +183,5 @@ class FontChain:
             name = "the built-in font"
         for font, letters in letters_by_font.items():
             if font not in expected:
-                notes.append(f"{shown(letters)} is set in {font.face.family}, as {name} lacks letters for it")
+                notes.append(f"{shown(letters)} is set in {font.face.family}, to fill in for {name}")
         return tuple(notes)

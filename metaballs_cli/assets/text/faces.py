@@ -11,6 +11,7 @@ import uharfbuzz as hb
 from metaballs_cli import limits
 from metaballs_cli.assets.fontnames import UnreadableFont
 
+THIN = 100
 REGULAR = 400
 NORMAL_WIDTH = 100
 UNITS = 4096  # to an em. HarfBuzz rounds positions to whole units
@@ -98,7 +99,7 @@ def _described(source: hb.Face, style: str, aliases: tuple[str, ...], coordinate
     weights = (weight, weight)
     for axis in source.axis_infos:
         # Some older fonts measure weight on a scale of their own, about 1.
-        if axis.tag == "wght" and axis.max_value >= NORMAL_WIDTH:
+        if axis.tag == "wght" and axis.max_value >= THIN:
             weights = (axis.min_value, axis.max_value)
     return Face(
         source=source,
