@@ -246,6 +246,12 @@ def test_backslashes_as_typed_and_after_printing_the_scene(typed, text):
     assert scene_of(to_toml(scene)).text == text
 
 
+@given(st.text("n\\\n", max_size=8))
+def test_any_backslashes_survive_printing_the_scene(typed):
+    scene = small(text=f"a{typed}")
+    assert scene_of(to_toml(scene)).text == scene.text
+
+
 def test_a_version_1_scene_keeps_its_backslashes():
     assert scene_of(r"version = 1" "\n" r"text = 'C:\new\\'").text == "C:\\new\\\\"
 

@@ -170,7 +170,7 @@ def _read_text(value: object, _: ReadContext) -> str:
 
 def escaped(text: str) -> str:
     """What must be written for `text` to be read as it is."""
-    return text.replace("\\", r"\\")
+    return re.sub(r"\\(?=[n\\])", r"\\\\", text)  # doubles each backslash that would start an escape
 
 
 def _read_depth(value: object, _: ReadContext) -> int | None:

@@ -4,7 +4,6 @@ from itertools import groupby, pairwise
 
 import uharfbuzz as hb
 
-from metaballs_cli.arrays import Floats
 from metaballs_cli.assets.artwork import Artwork, Extent
 from metaballs_cli.assets.fontnames import Font, UnreadableFont
 from metaballs_cli.assets.text.choosing import FontChain
@@ -15,7 +14,7 @@ from metaballs_cli.assets.text.shaping import Glyph, Line, shape_line
 from metaballs_cli.assets.text.wrapping import LINE_PITCH, wrapped
 from metaballs_cli.invalid import Invalid
 
-__all__ = ["UnreadableFont", "set_text", "text_mask"]
+__all__ = ["UnreadableFont", "set_text"]
 
 LEAST_LINE_GAP = 0.08  # ems between the ink of one line and of the next
 
@@ -64,11 +63,3 @@ def set_text(text: str, font: Font | None, weight: int | None, aspect: float) ->
     if font and any(map(str.isalnum, text)):
         raise UnreadableFont(f"{font} draws nothing for this text; it may be damaged")
     raise Invalid("has nothing to draw")
-
-
-def text_mask(text: str, font: Font | None) -> Floats:
-    """How much of each pixel the letters cover, at up to 512 pixels to an em and 4096 a side."""
-    artwork = set_text(text, font, weight=None, aspect=2)
-    extent = artwork.extent
-    scale = min(512, 4096 / max(extent.width, extent.height))
-    return artwork.coverage((max(1, round(extent.width * scale)), max(1, round(extent.height * scale))))
