@@ -12,7 +12,7 @@ from metaballs_cli.arrays import Box
 from metaballs_cli.assets.text import set_text
 
 WHITE_ON_BLACK = {"balls": 0, "color": "white", "background": "black"}
-PANGRAM = "The quick brown fox jumps over the lazy dog\nΞεσκεπάζω την ψυχοφθόρα βδελυγμία"
+PANGRAM = "The quick brown fox jumps over the lazy dog\nΞεσκεπάζω την ψυχοφθόρα βδελυγμία"  # noqa: RUF001
 
 
 def ink_of(**settings):

@@ -159,3 +159,11 @@ def test_rows_keep_their_line_numbers_past_quoted_line_breaks():
         (5, ["a", "one\n\ntwo; three"]),
         (8, ["#f00", "b"]),
     ]
+
+
+def test_fit_keeps_proportions_when_a_flag_changes_the_pictures_shape():
+    Path("square.csv").write_text("0,0\n100,0\n100,100\n0,100\n")
+    Path("scene.toml").write_text('path = { file = "square.csv", units = "fit" }')
+    scene = load_scene("scene.toml", size="9:16")
+    width, height = np.ptp(scene.path.points, axis=0) * scene.size
+    assert width == pytest.approx(height, abs=1)  # the shares are rounded

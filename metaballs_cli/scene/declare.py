@@ -16,6 +16,7 @@ class ReadContext(NamedTuple):
     """What a reader must know of the place where a value was written, and what it reports back."""
 
     picture_size: tuple[int, int]  # which turns pixels into shares
+    final_size: tuple[int, int]  # that the highest layer gives
     folder: Path | None  # where file names start from; None in a rendered file's scene, which may open no others
     files_read: dict[tuple[Path, str], Any]  # by file and purpose
     notes: list[str]  # what a reader left out or changed

@@ -1,6 +1,7 @@
 """Merging defaults, a preset, a scene file and flags into one checked scene."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -14,7 +15,7 @@ from metaballs_cli.scene import rules
 from metaballs_cli.scene.checks import checked
 from metaballs_cli.scene.declare import ReadContext, read_key, read_values, tidy_keys
 from metaballs_cli.scene.model import FLEXIBLE, VERSION, Origin, Rank, Scene
-from metaballs_cli.scene.units import SIZE
+from metaballs_cli.scene.units import SIZE, Size, to_size
 from metaballs_cli.scene.values import escaped, to_name
 
 # Giving a key clears these from the layers below.
@@ -129,9 +130,9 @@ def _files_used(layer: Layer, given: dict[str, Any], context: ReadContext) -> li
     return [file for file in (layer.file, *already_read, *read_when_rendering) if isinstance(file, Path)]
 
 
-def _laid_over(scene: Scene, layer: Layer, later_keys: set[str]) -> Scene:
+def _laid_over(scene: Scene, layer: Layer, later_keys: set[str], final_size: Size) -> Scene:
     """The scene with one more layer. `later_keys` are those that the layers above it give."""
-    context = ReadContext(picture_size=scene.size, folder=layer.folder, files_read={}, notes=[])
+    context = ReadContext(picture_size=scene.size, final_size=final_size, folder=layer.folder, files_read={}, notes=[])
     try:
         given = _read_layer(layer, context, later_keys)
         flexible = _still_flexible(layer, given, context)
@@ -160,10 +161,18 @@ def _below_flags(scene: Scene) -> Scene:
     return scene.unchecked(origins=origins)
 
 
+def _final_size(layers: Sequence[Layer], size: Size) -> Size:
+    for layer in layers:
+        with suppress(Invalid):  # it is reported when its layer is read
+            size = to_size(tidy_keys(layer.table).get("size", size))
+    return size
+
+
 def merge(layers: Sequence[Layer], base: Scene | None = None) -> Scene:
     """The scene that `layers` describe, lowest first, over the defaults or over `base`."""
     scene = _below_flags(base) if base else Scene(vouched_for=True)
+    final_size = _final_size(layers, scene.size)
     for index, layer in enumerate(layers):
         later_keys = {key for later in layers[index + 1 :] for key in later.table}
-        scene = _laid_over(scene, layer, later_keys)
+        scene = _laid_over(scene, layer, later_keys, final_size)
     return checked(scene)

@@ -109,7 +109,7 @@ def _read_tracks(file: Path, context: ReadContext, fit: bool) -> list[Track]:
     if gaps:
         notes.append("1 missing point was bridged" if gaps == 1 else f"{gaps:,} missing points were bridged")
     if fit:
-        tracks = _fitted(tracks, context.picture_size)
+        tracks = _fitted(tracks, context.final_size)
     elif _is_mostly_outside(tracks):
         notes.append(f"most points lie outside the picture; {_fit_advice(file)}")
     context.notes.extend(f"{file.name}: {note}" for note in notes)

@@ -110,7 +110,7 @@ def _written_size(value: object) -> Size:
     raise Invalid(f"expected {SIZE_FORMS}; not {shown(value)}")
 
 
-def _read_size(value: object, _: ReadContext) -> Size:
+def to_size(value: object) -> Size:
     width, height = _written_size(value)
     if max(width, height) > limits.SIDE:
         raise Invalid(f"{width}x{height} is over the limit of {limits.SIDE:,} pixels a side")
@@ -167,7 +167,9 @@ def _read_byte_count(value: object, _: ReadContext) -> int:
 
 
 RECTANGLE = _ANY_RECTANGLE._replace(read=_read_rectangle)
-SIZE = ValueKind(read=_read_size, write=_write_size, schema={"type": ["string", "integer"]}, metavar="WxH")
+SIZE = ValueKind(
+    read=lambda value, _: to_size(value), write=_write_size, schema={"type": ["string", "integer"]}, metavar="WxH"
+)
 RATE = ValueKind(read=_read_rate, write=_write_rate, schema=NUMBER_OR_TEXT, metavar="RATE")
 SECONDS = ValueKind(read=_read_seconds, write=plain, schema=NUMBER_OR_TEXT, metavar="SECONDS")
 DECAY = ValueKind(read=_read_decay, write=_write_decay, schema=NUMBER_OR_TEXT, metavar="SHARE")
