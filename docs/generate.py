@@ -34,6 +34,8 @@ LIMITS = {
     "A brush profile": f"{limits.PROFILE_STEPS:,} values",
     "Text or a seed": f"{limits.TEXT_LENGTH} characters",
     "A scene or CSV": f"{limits.TEXT_FILE_BYTES:,} bytes",
+    "An SVG": f"{limits.SVG_BYTES:,} bytes unzipped, {limits.SVG_ELEMENTS:,} elements with their copies, "
+    f"{limits.SVG_DEPTH} levels deep, {limits.SVG_SECONDS} s to draw (as long again for each 4 megapixels)",
     "An image or font": f"{limits.IMAGE_FILE_BYTES:,} bytes",
 }
 GALLERY_SUFFIXES = {"overlay": "webm", "wallpaper": "mp4"}  # the other presets suit a GIF

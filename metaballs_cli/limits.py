@@ -21,3 +21,7 @@ TEXT_LENGTH = 500
 JOBS = 64
 TEXT_FILE_BYTES = 32_000_000
 IMAGE_FILE_BYTES = 100_000_000
+SVG_BYTES = 20_000_000  # once unzipped, and with its entities written out
+SVG_ELEMENTS = 100_000  # counting every copy that a reference makes
+SVG_DEPTH = 64
+SVG_SECONDS = 5  # to draw it once, and as long again for each 4 megapixels

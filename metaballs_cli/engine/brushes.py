@@ -51,7 +51,7 @@ def _sample_profile(profile: tuple[float, ...], x: Floats, y: Floats) -> Floats:
 @lru_cache(maxsize=64)
 def height_map(brush: Brush) -> HeightMap:
     if isinstance(brush, ImageBrush):
-        from metaballs_cli.assets.images import brush_heights
+        from metaballs_cli.assets.brush_images import brush_heights
 
         padded = np.pad(brush_heights(brush.png), 1, mode="edge")
         return HeightMap(partial(_sample_image, padded), is_square=True, is_symmetric=False)

@@ -3,7 +3,7 @@
 import base64
 import binascii
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from metaballs_cli import limits
@@ -24,6 +24,8 @@ class ImageBrush:
 
     png: bytes
     file: Path | None
+    source: Picture | None = field(default=None, compare=False)  # to read again with another ink; a stored one has none
+    ink: str = field(default="auto", compare=False)
 
 
 Brush = str | tuple[float, ...] | ImageBrush
@@ -45,13 +47,29 @@ def _picture(value: object, context: ReadContext) -> Picture:
     return read_picture(value, context)
 
 
+def _from_picture(picture: Picture, ink: str = "auto") -> ImageBrush:
+    from metaballs_cli.assets.brush_images import brush_png
+
+    file = picture if isinstance(picture, Path) else None
+    return ImageBrush(brush_png(picture, ink), file=file, source=picture, ink=ink)
+
+
+def with_ink(brush: Brush | None, ink: str) -> Brush | None:
+    """An image brush with that part of its image as the peak. Any other is unchanged."""
+    if isinstance(brush, ImageBrush) and brush.source and brush.ink != ink:
+        return _from_picture(brush.source, ink)
+    return brush
+
+
 def _read_image(value: object, context: ReadContext) -> ImageBrush:
-    from metaballs_cli.assets.images import brush_png
+    from metaballs_cli.assets.brush_images import is_height_map, stored_brush_png
 
     picture = _picture(value, context)
     if isinstance(picture, Path):
-        return context.read_once(picture, "brush", lambda: ImageBrush(brush_png(picture), file=picture))
-    return ImageBrush(brush_png(picture), file=None)
+        return context.read_once(picture, "brush", lambda: _from_picture(picture))
+    if isinstance(value, str) and is_height_map(picture.png):
+        return ImageBrush(stored_brush_png(picture), file=None)
+    return _from_picture(picture)
 
 
 def _is_profile(value: object) -> bool:

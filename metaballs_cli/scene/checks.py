@@ -1,9 +1,12 @@
 """From merged settings to a scene that can be rendered."""
 
 import math
+from dataclasses import replace
 
 from metaballs_cli import limits
+from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene import bands, loops, rules
+from metaballs_cli.scene.brushes import ImageBrush, with_ink
 from metaballs_cli.scene.curves import constant
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.paths import Gather
@@ -23,6 +26,20 @@ def _with_length(scene: Scene) -> Scene:
     if 1 < frames <= limits.FRAMES:
         return scene.unchecked(frames=frames)
     return scene
+
+
+def _with_inked_brushes(scene: Scene) -> Scene:
+    """`ink` describes the logo if there is one, and otherwise the image brushes."""
+    brushes = {scene.brush, *(ball.brush for ball in scene.ball)}
+    ink = "auto" if scene.shape else scene.ink
+    try:
+        inked = {brush: with_ink(brush, ink) for brush in brushes if isinstance(brush, ImageBrush) and brush.ink != ink}
+    except Invalid as error:
+        raise scene.error("ink", error.problem) from None
+    if not inked:
+        return scene
+    balls = tuple(replace(ball, brush=inked[ball.brush]) if ball.brush in inked else ball for ball in scene.ball)
+    return scene.unchecked(brush=inked[scene.brush] if scene.brush in inked else scene.brush, ball=balls)
 
 
 def _check_half_life(scene: Scene) -> None:
@@ -60,6 +77,7 @@ def checked(scene: Scene) -> Scene:
     """The scene with its settings brought into agreement, or an error that says which cannot be."""
     scene = rules.enforce(scene)
     scene = _with_length(scene)
+    scene = _with_inked_brushes(scene)
     scene = bands.pair(scene)
     if scene.loop:
         loops.check_closed(scene)

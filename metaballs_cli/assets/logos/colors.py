@@ -1,0 +1,31 @@
+"""A logo's colours, carried on past its edge so that no ground shows in a fringe."""
+
+import numpy as np
+from PIL import Image
+
+from metaballs_cli.arrays import Bytes
+from metaballs_cli.assets.logos.masks import grown, shrunk
+
+NEARLY = 8  # levels of coverage
+OPAQUE_IF_ANY = [0] + [255] * 255
+
+
+def _filled(image: Image.Image) -> Image.Image:
+    """Clear pixels take their colour from a copy of half the size, which is filled in the same way."""
+    known = image.getchannel("A").point(OPAQUE_IF_ANY)
+    if np.asarray(known).all() or image.size == (1, 1):
+        return image
+    image.putalpha(known)
+    coarse = _filled(image.reduce(2)).resize(image.size, Image.Resampling.NEAREST)
+    return Image.composite(image, coarse, known)
+
+
+def spread_colors(image: Image.Image, coverage: Image.Image) -> Bytes:
+    """Only pixels well inside the ink are trusted, and the middles of lines too thin to have any."""
+    levels = np.asarray(coverage)
+    inner = shrunk(levels >= 255 - NEARLY)
+    ridges = (levels > NEARLY) & (grown(levels, 2) - levels < NEARLY)
+    trusted = inner | (ridges & ~grown(inner, 3))
+    ink = image.convert("RGB")
+    ink.putalpha(Image.fromarray(trusted))
+    return np.asarray(_filled(ink).convert("RGB"))
