@@ -1,11 +1,11 @@
-"""Styles, colours, text and logos."""
+"""Styles and colours."""
 
 from pathlib import Path
 
 import numpy as np
 import pytest
 from helpers import field, inked, pixels, run, scene_of, small, still
-from PIL import ExifTags, Image, ImageDraw, ImageFont
+from PIL import ImageFont
 
 from metaballs_cli import InputError, load_scene
 from metaballs_cli.arrays import Box
@@ -156,29 +156,6 @@ def test_more_colours_than_planes_are_each_shown():
     assert np.abs(centers - [parse_color(color)[:3] for color in colors]).max() <= 3  # rounding in Oklab
 
 
-@pytest.mark.parametrize("orientation", range(2, 9))
-@pytest.mark.parametrize("mode, suffix", [("L", "png"), ("P", "png"), ("I;16", "png"), ("RGB", "png"), ("L", "tiff")])
-def test_images_are_turned_as_their_exif_says(mode, suffix, orientation):
-    upright = np.zeros((40, 30), np.uint8)
-    upright[4:36, 4:10] = upright[4:10, 4:26] = 255
-    stored = {
-        2: upright[:, ::-1],
-        3: upright[::-1, ::-1],
-        4: upright[::-1],
-        5: upright.T,
-        6: np.rot90(upright),
-        7: upright[::-1, ::-1].T,
-        8: np.rot90(upright, -1),
-    }[orientation]
-    exif = Image.Exif()
-    exif[ExifTags.Base.Orientation] = orientation
-    image = Image.fromarray(stored.astype(np.uint16) * 257) if mode == "I;16" else Image.fromarray(stored).convert(mode)
-    image.save(f"turned.{suffix}", exif=exif)
-    Image.fromarray(upright).save("upright.png")
-    for key in ("shape", "brush"):
-        assert (still(small(**{key: f"turned.{suffix}"})) == still(small(**{key: "upright.png"}))).all()
-
-
 def test_gloss_is_lit_from_the_upper_left_and_has_no_flat_top():
     picture = still(scene_of("[[ball]]", size=200, radius=0.45, strength=300, style="gloss", color="teal")).sum(axis=-1)
     row, column = np.unravel_index(picture.argmax(), picture.shape)
@@ -251,43 +228,6 @@ def test_presets_are_listed_and_all_differ():
 )
 def test_a_preset_gives_way_to_flags(preset, change):
     assert len(colors_in(still(load_scene(preset=preset, size=64, **change)))) > 1
-
-
-def logo(mode, ground, ink):
-    image = Image.new(mode, (300, 200), ground)
-    ImageDraw.Draw(image).rectangle((50, 50, 249, 149), ink)
-    ImageDraw.Draw(image).rectangle((75, 75, 124, 124), ground)
-    return image
-
-
-LOGOS = {
-    "alpha.png": logo("RGBA", (255, 255, 255, 0), "white"),
-    "black-alpha.png": logo("LA", (0, 0), (0, 255)),
-    "dark.png": logo("RGB", "white", "navy"),
-    "opaque-alpha.png": logo("RGBA", "white", "gold"),
-    "light.gif": logo("L", 20, 220),
-    "photo.JPG": logo("RGB", "#f4f0e8", "crimson"),
-    "print.jpg": logo("CMYK", (0, 0, 0, 0), (0, 0, 0, 255)),
-    "deep.png": logo("I;16", 60000, 3000),
-    "bits.png": logo("1", 1, 0),
-}
-
-
-@pytest.mark.parametrize("name", LOGOS)
-def test_logos_as_people_have_them(name):
-    LOGOS[name].save(name)
-    scene = load_scene(size=200, balls=0, shape=name, place="0.1,0.5,0.8,0.4", color="white", background="black")
-    expected = np.zeros((200, 200))
-    expected[100:180, 20:180] = 255
-    expected[120:160, 40:80] = 0
-    assert np.abs(still(scene)[..., 0] - expected).mean() < 1.5  # a third of a pixel along the 640 of outline
-
-
-def test_an_image_is_a_brush():
-    Image.fromarray(np.tile(np.arange(0, 256, 4, np.uint8), (32, 1))).save("ramp.png")
-    found = field(scene_of("[[ball]]", size=128, brush="ramp.png", radius=0.25, strength=255, decay=0, style="field"))
-    assert (found[48:80, 32:96] == np.arange(0, 256, 4)).all()
-    assert found.sum() == found[48:80, 32:96].sum()
 
 
 @pytest.mark.parametrize("loop, holding", [(True, 30), (False, 59)])

@@ -19,6 +19,7 @@ LUMA = np.array([0.299, 0.587, 0.114], np.float32)  # the weights of red, green 
 DARK = 0.25  # a shape on a clear ground that is no lighter than this is no height map
 PAPER = 0.85  # the least light of a white ground
 PAPER_SHARE = 0.75  # of the rim; a dot may touch the sides
+PALEST_DOT = 0.7
 FLAT_SHARE = 0.8  # of a flat drawing's pixels are solid, and the rest are its edges
 GREY_SPREAD = 0.05  # between the channels of a grey
 PNG_DEPTH_AND_TYPE = slice(24, 26)
@@ -30,7 +31,7 @@ def _automatic_ink(light: Floats, alpha: Floats) -> str:
     if not alpha.all():
         return "alpha" if (light * alpha).max() < DARK else "light"
     is_on_paper = (rim(light) > PAPER).mean() > PAPER_SHARE
-    return "dark" if is_on_paper and light.min() < PAPER / 2 + DARK else "light"
+    return "dark" if is_on_paper and light.min() < PALEST_DOT else "light"
 
 
 def _heights(rgba: Floats, ink: str) -> Floats:

@@ -28,6 +28,7 @@ SHORTEST_SIDE = 1e-4  # of a page; the renderer works in single precision
 LONGEST_SIDE = 1e9
 UNSIZED_PAGE = Extent(0, 0, 1000, 1000)  # what percentages refer to when the file gives no size
 UNSIZED_REACH = Extent(-4096, -4096, 4096, 4096)  # where its drawing is looked for
+FALLBACK_FAMILY = "Inter"  # the plainer of the built-in fonts
 PIXELS_PER_TIME_LIMIT = 4_000_000
 
 # A few small shapes take a moment to draw. Anything else may take any time or memory, and gets its own process.
@@ -65,7 +66,11 @@ def _is_plain(markup: str, bulk: Bulk) -> bool:
 
 
 def _font_options() -> dict[str, Any]:
-    return {}
+    """The renderer falls back on its serif family, and silently draws nothing where that is not installed."""
+    from metaballs_cli.assets.text.library import BUILT_IN_FILES
+
+    families = dict.fromkeys(("font_family", "serif_family", "sans_serif_family"), FALLBACK_FAMILY)
+    return {"font_files": [str(file) for file in BUILT_IN_FILES], **families}
 
 
 class Drawing:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from metaballs_cli import limits
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene import bands, loops, rules
-from metaballs_cli.scene.brushes import ImageBrush, with_ink
+from metaballs_cli.scene.brushes import Brush, ImageBrush, with_ink
 from metaballs_cli.scene.curves import constant
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.paths import Gather
@@ -32,14 +32,15 @@ def _with_inked_brushes(scene: Scene) -> Scene:
     """`ink` describes the logo if there is one, and otherwise the image brushes."""
     brushes = {scene.brush, *(ball.brush for ball in scene.ball)}
     ink = "auto" if scene.shape else scene.ink
+    stale = [brush for brush in brushes if isinstance(brush, ImageBrush) and brush.ink != ink]
     try:
-        inked = {brush: with_ink(brush, ink) for brush in brushes if isinstance(brush, ImageBrush) and brush.ink != ink}
+        inked: dict[Brush | None, Brush | None] = {brush: with_ink(brush, ink) for brush in stale}
     except Invalid as error:
         raise scene.error("ink", error.problem) from None
     if not inked:
         return scene
     balls = tuple(replace(ball, brush=inked[ball.brush]) if ball.brush in inked else ball for ball in scene.ball)
-    return scene.unchecked(brush=inked[scene.brush] if scene.brush in inked else scene.brush, ball=balls)
+    return scene.unchecked(brush=inked.get(scene.brush, scene.brush), ball=balls)
 
 
 def _check_half_life(scene: Scene) -> None:

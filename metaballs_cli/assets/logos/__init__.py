@@ -34,7 +34,8 @@ FAINTEST_HAIRLINE = 4  # in an SVG's survey, where a line may be far thinner tha
 
 
 def _as_fractions(coverage: Image.Image) -> Floats:
-    return np.divide(np.asarray(coverage), 255, dtype=np.float32)
+    fractions: Floats = np.divide(np.asarray(coverage), 255, dtype=np.float32)
+    return fractions
 
 
 def _resampled(image: Image.Image, size: Size) -> Image.Image:
@@ -43,7 +44,7 @@ def _resampled(image: Image.Image, size: Size) -> Image.Image:
     return image.resize(size, Image.Resampling.BICUBIC if is_enlarged else Image.Resampling.HAMMING)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class _ImageLogo:
     extent: Extent
     notes: tuple[str, ...]
@@ -58,7 +59,7 @@ class _ImageLogo:
         return np.asarray(_resampled(Image.fromarray(spread), size))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class _SvgLogo:
     extent: Extent
     notes: tuple[str, ...]
@@ -139,9 +140,3 @@ def _read(data: bytes, name: str, ink: str) -> Artwork:
 def read_logo(picture: Picture, ink: str = "auto") -> Artwork:
     """`ink` is auto, alpha, dark or light."""
     return _read(picture.read_bytes(), picture.name, ink)
-
-
-def logo_mask(picture: Picture) -> Floats:
-    """Its coverage at one size."""
-    logo = read_logo(picture)
-    return logo.coverage(fitted(logo.extent.width, logo.extent.height, 1024))

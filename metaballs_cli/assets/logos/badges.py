@@ -14,7 +14,7 @@ MARK_CONTRAST = 56  # levels of 255; less is shading
 LEAST_MARK_SHARE = 0.004  # of its badge
 MOST_WHITE_OUTLINE = 0.3  # a white mark may run out to the badge's edge, but white that makes more of it is ink
 OUTLINE_STRAYS = 0.03
-LEAST_MARK_EDGE = 12  # levels; the badge itself may vary by this much
+NOISE = 12  # levels by which the badge and the mark may each vary
 
 
 def _is_mark(marks: Mask, contrast: Bytes, inside: Mask) -> bool:
@@ -50,15 +50,17 @@ def _cutout(pixels: Bytes, shape: Mask) -> Cutout | None:
             return Cutout(key_against(paper, pixels, shape), inside | grown(white, EDGE))
     if _is_mark(marks, contrast, inside):
         ramp = ramp_for(contrast * marks)
-        return Cutout(Key(badge, Ramp(none=ramp.full, full=LEAST_MARK_EDGE)), inside)
+        return Cutout(Key(badge, Ramp(none=ramp.full - NOISE, full=NOISE)), inside)
     return None
 
 
 def find_cutouts(pixels: Bytes, silhouette: Mask) -> tuple[Cutout, ...]:
     """Each shape's badge is the colours along its outline, and its marks are the colours that it surrounds."""
+    rows, columns = silhouette.shape
+    whole = Box(0, 0, columns, rows)
     cutouts = []
     for shape in largest_shapes(silhouette, most=MOST_BADGES, least_pixels=LEAST_BADGE_PIXELS):
-        box = Box.around(shape).slices
+        box = (Box.around(shape).grown(EDGE) & whole).slices
         if found := _cutout(pixels[box], shape[box]):
             region = np.zeros_like(shape)
             region[box] = found.region

@@ -7,6 +7,7 @@ from metaballs_cli.arrays import Bytes
 from metaballs_cli.assets.logos.masks import grown, shrunk
 
 NEARLY = 8  # levels of coverage
+FAINTEST_LINE = 8  # has this many times less coverage than the strongest ink
 OPAQUE_IF_ANY = [0] + [255] * 255
 
 
@@ -24,7 +25,7 @@ def spread_colors(image: Image.Image, coverage: Image.Image) -> Bytes:
     """Only pixels well inside the ink are trusted, and the middles of lines too thin to have any."""
     levels = np.asarray(coverage)
     inner = shrunk(levels >= 255 - NEARLY)
-    ridges = (levels > NEARLY) & (grown(levels, 2) - levels < NEARLY)
+    ridges = (levels > levels.max() // FAINTEST_LINE) & (grown(levels, 2) - levels < NEARLY)
     trusted = inner | (ridges & ~grown(inner, 3))
     ink = image.convert("RGB")
     ink.putalpha(Image.fromarray(trusted))

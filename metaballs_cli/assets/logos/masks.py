@@ -48,7 +48,8 @@ def _labels(mask: Mask) -> Integers:
         np.minimum.at(leader, pairs.max(axis=0), pairs.min(axis=0))
         while (leader[leader] != leader).any():
             leader = leader[leader]
-    return leader.take(runs)
+    labels: Integers = leader.take(runs)
+    return labels
 
 
 def largest_shapes(mask: Mask, most: int, least_pixels: int) -> Iterator[Mask]:

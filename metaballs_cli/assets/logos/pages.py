@@ -40,7 +40,7 @@ def is_small_on(page: Extent, part: Extent) -> bool:
 
 
 def survey_image(image: Image.Image) -> Image.Image:
-    """Pixels are picked, not averaged, so that colours stay pure. The outermost are kept, since they may be a border."""
+    """Pixels are picked, not averaged, so that colours stay pure. The outermost, a border perhaps, are kept."""
     if max(image.size) <= SURVEY_SIDE:
         return image
     width, height = fitted(*image.size, SURVEY_SIDE)

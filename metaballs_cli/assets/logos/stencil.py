@@ -97,6 +97,6 @@ class Stencil:
         for cutout in self.cutouts:
             region = _stretched(cutout.region, part, image.size)
             if box := region.getbbox():
-                kept = ImageChops.darker(coverage.crop(box), cutout.key.apply(image.crop(box)))
+                kept = ImageChops.multiply(coverage.crop(box), cutout.key.apply(image.crop(box)))
                 coverage.paste(kept, box, region.crop(box))
         return coverage
