@@ -62,8 +62,10 @@ def _ground(pixels: Bytes) -> Ground:
     if (usual.distance(edge) < SAME_COLOR).mean() > PLAIN_RIM:
         return Ground(Tones.of(edge[usual.distance(edge) < SAME_COLOR], strays=1 - PLAIN_RIM))
     steps = (np.abs(np.diff(side[:, :3].astype(int), axis=0)) for side in sides(pixels))
-    if all(step.max(initial=0) < SMOOTH_STEP for step in steps):
-        return Ground(Tones.of(edge, strays=0))
+    gradient = Tones.of(edge, strays=0)
+    is_smooth = all(step.max(initial=0) < SMOOTH_STEP for step in steps)
+    if is_smooth and gradient.distance(pixels).max() > SAME_COLOR:
+        return Ground(gradient)
 
     corners = Tones.of(pixels[[0, 0, -1, -1], [0, -1, 0, -1]], strays=0)
     if corners.spread < SAME_COLOR:
