@@ -134,6 +134,16 @@ def test_an_svg_that_would_take_for_ever_is_stopped(monkeypatch):
         read_logo(saved("slow.svg", svg(f'{body}<g filter="url(#f)">{DOT}</g>')))
 
 
+def test_a_huge_number_shows_none_of_the_renderers_own_errors(capfd):
+    for body in (
+        disc("red", "1e38"),
+        panel("red", corner="1e38"),
+        f'<path stroke="red" stroke-width="1e38" d="{STAR}"/>',
+    ):
+        read_or_refuse(saved("huge.svg", svg(body + DOT)), "auto")
+    assert not capfd.readouterr().err
+
+
 def read_or_refuse(file, ink):
     with contextlib.suppress(Invalid):
         logo = read_logo(file, ink)

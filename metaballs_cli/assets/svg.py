@@ -35,7 +35,8 @@ PIXELS_PER_TIME_LIMIT = 4_000_000
 PLAIN_BULK = Bulk(elements=500, depth=12)
 PLAIN_CHARACTERS = 100_000
 COSTLY = re.compile(r"<(filter|pattern|mask|marker|image|text)\b|filter\s*[:=]|dasharray(?!\W+none)")
-HUGE_NUMBER = re.compile(r"\d[eE]\+?\d+(?![\da-fA-F]*[\";}])|[\s\",(-]\d{7}")
+HUGE_NUMBER = re.compile(r"[\d.][eE]\+?\d|(?<![\d.])\d{6}")  # which can make the renderer panic
+NAMES_AND_COLORS = re.compile(r'#[\w-]+|\bid="[^"]*"')
 
 
 def _length(text: str) -> float:
@@ -62,7 +63,8 @@ def _is_plain(markup: str, bulk: Bulk) -> bool:
     if len(markup) > PLAIN_CHARACTERS or bulk.elements > PLAIN_BULK.elements or bulk.depth > PLAIN_BULK.depth:
         return False
     clips_may_nest = markup.count("<clipPath") > 1
-    return not (clips_may_nest or COSTLY.search(markup) or HUGE_NUMBER.search(markup))
+    has_huge_number = HUGE_NUMBER.search(NAMES_AND_COLORS.sub("", markup))
+    return not (clips_may_nest or has_huge_number or COSTLY.search(markup))
 
 
 def _font_options() -> dict[str, Any]:
