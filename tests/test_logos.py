@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import field, run, scene_of, small, still
-from logo_samples import DESIGNS, DOUBTFUL, PLAY, disc, drawn, encoded, expected_mask, panel, path, samples, svg
+from logo_samples import DESIGNS, DOUBTFUL, PLAY, STAR, disc, drawn, encoded, expected_mask, panel, path, samples, svg
 from PIL import ExifTags, Image, ImageDraw
 
 from metaballs_cli import InputError, limits, load_scene
@@ -134,6 +134,13 @@ def test_an_svg_that_would_take_for_ever_is_stopped(monkeypatch):
         read_logo(saved("slow.svg", svg(f'{body}<g filter="url(#f)">{DOT}</g>')))
 
 
+def test_an_svg_that_is_too_slow_only_at_full_size_is_bad_input(monkeypatch):
+    logo = sample("shadow.svg")
+    monkeypatch.setattr(limits, "SVG_SECONDS", 0)
+    with pytest.raises(InputError, match=r"shadow\.svg takes over the limit"):
+        logo.coverage((1000, 1000))
+
+
 def test_a_huge_number_shows_none_of_the_renderers_own_errors(capfd):
     for body in (
         disc("red", "1e38"),
@@ -145,7 +152,7 @@ def test_a_huge_number_shows_none_of_the_renderers_own_errors(capfd):
 
 
 def read_or_refuse(file, ink):
-    with contextlib.suppress(Invalid):
+    with contextlib.suppress(Invalid, InputError):
         logo = read_logo(file, ink)
         coverage = logo.coverage((31, 17))
         assert 0 <= coverage.min() <= coverage.max() <= 1

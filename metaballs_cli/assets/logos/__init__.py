@@ -24,6 +24,7 @@ from metaballs_cli.assets.logos.pages import (
     survey_image,
 )
 from metaballs_cli.assets.logos.stencil import Stencil
+from metaballs_cli.errors import InputError
 from metaballs_cli.invalid import Invalid
 
 if TYPE_CHECKING:
@@ -87,7 +88,10 @@ def _trace(
 
 @lru_cache(maxsize=1)  # colours and coverage are asked for at the same size
 def _draw(logo: _SvgLogo, size: Size) -> tuple[Image.Image, Image.Image]:
-    return _trace(logo.drawing, logo.page, logo.stencil, logo.extent, size)
+    try:
+        return _trace(logo.drawing, logo.page, logo.stencil, logo.extent, size)
+    except Invalid as error:  # the scene was read long ago, so nothing above would catch it
+        raise InputError(error.problem) from None
 
 
 def _ink_box(coverage: Image.Image, least: int, name: str, ink: str) -> Box:
