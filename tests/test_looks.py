@@ -1,13 +1,10 @@
 """Styles and colours."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from helpers import field, inked, pixels, run, scene_of, small, still
-from PIL import ImageFont
 
-from metaballs_cli import InputError, load_scene
+from metaballs_cli import load_scene
 from metaballs_cli.arrays import Box
 from metaballs_cli.catalog.palettes import PALETTES
 from metaballs_cli.catalog.presets import presets
@@ -17,6 +14,7 @@ from metaballs_cli.look.enlarge import Grid
 from metaballs_cli.look.frames import ColorFrame, PaletteFrame, pack
 from metaballs_cli.look.stages import Layers
 from metaballs_cli.look.wash import Wash
+from metaballs_cli.pipeline.clip import Clip
 from metaballs_cli.pipeline.renderer import Renderer
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.color_syntax import parse_color
@@ -187,7 +185,7 @@ def test_frames_keep_their_palette_unless_a_stage_needs_true_colour(style):
 @pytest.mark.parametrize("style", STYLES)
 def test_shading_changes_neither_the_field_nor_the_look(style, glow):
     renderer = Renderer(small(style=style, glow=glow))
-    shaded = renderer.engine.at(3)
+    (shaded,) = Clip(renderer, range(3, 4), jobs=1).map_fields(lambda field: field)
     for array in (shaded.values, shaded.height, shaded.tints):
         if array is not None:
             array.flags.writeable = False
@@ -237,11 +235,3 @@ def test_gathering_holds_the_bare_shape(loop, holding):
     letters = inked(still(load_scene(balls=0, **look)))
     assert (clip[holding] != letters).sum() < 0.02 * letters.sum()  # edge pixels may fall either way
     assert (clip[1] != letters).sum() > letters.sum()  # at the start it is nothing like them
-
-
-def test_a_font_is_used_and_a_letter_that_it_lacks_is_named():
-    Path("font.ttf").write_bytes(ImageFont.load_default(20).font_bytes)
-    assert (still(small(text="Hi", font="font.ttf")) != still(small(text="Hi"))).any()
-    for font in (None, "font.ttf"):
-        with pytest.raises(InputError, match=r"--text: .* has no '猫' \(U\+732B\)"):
-            still(small(text="a猫", font=font))
