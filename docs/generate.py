@@ -29,7 +29,7 @@ LIMITS = {
     "Work in one frame": f"{limits.BRUSH_PIXELS:,} pixels: the box around each ball, up to the picture's size, summed",
     "Strength": f"{limits.STRENGTH:,} either way",
     "Positions": f"{limits.COORDINATE} widths or heights from the corner",
-    "Thresholds and colours": f"{limits.BANDS}, each sweeping through up to {limits.SWEEP_STOPS} values",
+    "Thresholds and colours": f"{limits.BANDS}, each sweeping through up to {limits.CURVE_STOPS} values",
     "A table path": f"{limits.TABLE_POINTS:,} points",
     "A brush profile": f"{limits.PROFILE_STEPS:,} values",
     "Text or a seed": f"{limits.TEXT_LENGTH} characters",

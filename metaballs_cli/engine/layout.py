@@ -133,7 +133,7 @@ def _with_strengths(groups: list[BallGroup], scene: Scene, routes: Routes) -> li
         return automatic_strength(scene, routes, samples, count=count, gathering=gathering)
 
     steady = constant(probe(lambda radius: radius.mean))
-    swept = SweptStrength(radii, probe, loop=scene.loop) if has_sweeps else None
+    swept = SweptStrength(radii, probe, scene.clock) if has_sweeps else None
 
     def settled(spec: BallSpec) -> BallSpec:
         if not spec.is_automatic:

@@ -17,7 +17,8 @@ from metaballs_cli.engine.brushes import Body
 from metaballs_cli.engine.routes import Routes
 from metaballs_cli.engine.stage import GOLDEN, Stage
 from metaballs_cli.scene.bands import LOWEST_LEVEL
-from metaballs_cli.scene.curves import Curve, Moment
+from metaballs_cli.scene.clock import Clock, Moment
+from metaballs_cli.scene.curves import Curve
 from metaballs_cli.scene.model import Scene
 
 LONE_PEAK = 182  # the level that a lone ball should reach
@@ -124,11 +125,11 @@ class SweptStrength:
     """Keeps the automatic strength of radii that sweep near what they would get, at each moment, if fixed."""
 
     def __init__(
-        self, radii: Iterable[Curve[float]], probe: Callable[[Callable[[Curve[float]], float]], float], *, loop: bool
+        self, radii: Iterable[Curve[float]], probe: Callable[[Callable[[Curve[float]], float]], float], clock: Clock
     ) -> None:
         """`radii` has each ball's curve. `probe` gives the strength, when told which value to take from each curve."""
         self._radii = Counter(radii)
-        moments = [Moment(step / MOMENTS_SEARCHED, loop) for step in range(MOMENTS_SEARCHED + 1)]
+        moments = [Moment(step / MOMENTS_SEARCHED, clock) for step in range(MOMENTS_SEARCHED + 1)]
         sizes = np.array([self._size(moment) for moment in moments])
         wanted = sizes.min() + np.ptp(sizes) * np.linspace(0, 1, SIZES_PROBED) ** SMALL_SIZE_BIAS
         chosen = list(dict.fromkeys(int(np.abs(sizes - size).argmin()) for size in wanted))

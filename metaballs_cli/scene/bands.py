@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from metaballs_cli.scene.clock import Moment
 from metaballs_cli.scene.color import Color, ramp
-from metaballs_cli.scene.curves import Curve, Moment, constant
+from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.palettes import colors_of
 from metaballs_cli.scene.rules import overruled
@@ -61,11 +62,14 @@ def _evenly_picked(count: int, *, among: int) -> list[int]:
 
 def _color_along(colors: ColorCurves, position: float) -> Curve[Color]:
     """The colour `position` (0 to 1) of the way along the run, at each of the run's stops in time."""
+    longest = max(colors, key=lambda color: len(color.stops))
+    if any(color.cues != longest.cues and not color.is_constant for color in colors):  # they have no stops in common
+        return colors[round(position * (len(colors) - 1))]
     stops = []
-    for stop in range(max(len(color.stops) for color in colors)):
+    for stop in range(len(longest.stops)):
         run = [color.stops[stop % len(color.stops)] for color in colors]
         stops.append(ramp(run, position))
-    return Curve(tuple(stops))
+    return Curve(tuple(stops), longest.cues)
 
 
 def _colors_for(levels: LevelCurves, colors: ColorCurves) -> ColorCurves:

@@ -1,13 +1,16 @@
 """From merged settings to a scene that can be rendered."""
 
 import math
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import is_dataclass, replace
+from typing import Any
 
 from metaballs_cli import limits
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene import bands, loops, rules
 from metaballs_cli.scene.brushes import Brush, ImageBrush, with_ink
-from metaballs_cli.scene.curves import constant
+from metaballs_cli.scene.curves import Curve, constant
+from metaballs_cli.scene.declare import settings_of
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.paths import Gather
 from metaballs_cli.scene.times import MILLISECONDS
@@ -74,6 +77,28 @@ def _check_radii(scene: Scene) -> None:
             raise scene.error("ball", "must be above 0", index, "radius")
 
 
+def _curves_in(record: object) -> Iterator[tuple[tuple[str | int, ...], Curve[Any]]]:
+    """Every curve among a record's settings and those of its parts, with the keys that lead to it."""
+    for key in settings_of(type(record)):
+        value = getattr(record, key)
+        if isinstance(value, Curve):
+            yield (key,), value
+        elif isinstance(value, tuple):
+            for index, item in enumerate(value):
+                if isinstance(item, Curve):
+                    yield (key, index), item
+                elif is_dataclass(item):
+                    yield from (((key, index, *where), curve) for where, curve in _curves_in(item))
+
+
+def _check_curves(scene: Scene) -> None:
+    for (key, *within), curve in _curves_in(scene):
+        try:
+            curve.check(scene.clock)
+        except Invalid as error:
+            raise scene.error(str(key), error.problem, *within) from None
+
+
 def checked(scene: Scene) -> Scene:
     """The scene with its settings brought into agreement, or an error that says which cannot be."""
     scene = rules.enforce(scene)
@@ -82,6 +107,7 @@ def checked(scene: Scene) -> Scene:
     scene = bands.pair(scene)
     if scene.loop:
         loops.check_closed(scene)
+    _check_curves(scene)
     _check_half_life(scene)
     _check_ball_count(scene)
     _check_gathering(scene)

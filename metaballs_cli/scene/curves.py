@@ -2,35 +2,33 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Generic, TypeVar
 
+from metaballs_cli.scene.clock import Clock, Moment
 from metaballs_cli.scene.color import Color
+from metaballs_cli.scene.easing import reach_of
+from metaballs_cli.scene.timing import Cue, Cues, check_cues, leg_at
 
 T = TypeVar("T", float, Color)
 U = TypeVar("U", float, Color)
 
-
-class Moment(NamedTuple):
-    """A time in a clip: `progress` runs from 0 to 1."""
-
-    progress: float
-    loop: bool
-
-
-def _eased(share: float) -> float:
-    return (1 - math.cos(math.pi * share)) / 2
+UNLIMITED = (-math.inf, math.inf)
 
 
 @dataclass(frozen=True)
 class Curve(Generic[T]):
-    """Numbers or colours, reached at even times. In a loop, the last leads back to the first.
+    """Numbers or colours, and when each is reached. In a loop, the last leads back to the first.
 
-    >>> Curve((60.0, 180.0)).at(Moment(progress=0.5, loop=True))
+    >>> Curve((60.0, 180.0)).at(Clock(frames=100, fps=Fraction(50), loop=True).moment(50))
     180.0
     """
 
     stops: tuple[T, ...]
+    cues: Cues = ()  # one for each stop; with none, they are evenly spaced
+    limits: tuple[float, float] = field(default=UNLIMITED, compare=False)  # where an overshoot stops
+    written: str | None = field(default=None, compare=False)  # as the user typed it
 
     @property
     def is_constant(self) -> bool:
@@ -40,16 +38,33 @@ class Curve(Generic[T]):
     def first(self) -> T:
         return self.stops[0]
 
+    @cached_property
+    def timing(self) -> Cues:
+        return self.cues or (Cue(),) * len(self.stops)
+
+    def _limited(self, number: float) -> float:
+        return min(max(number, self.limits[0]), self.limits[1])
+
+    def _extremes(self: "Curve[float]") -> list[float]:
+        """The stops, and the furthest that each leg overshoots."""
+        extremes = list(self.stops)
+        for index, cue in enumerate(self.cues):
+            start = self.stops[index - 1]
+            change = self.stops[index] - start
+            extremes += [self._limited(start + change * share) for share in reach_of(cue.ease) if not 0 <= share <= 1]
+        return extremes
+
     @property
     def lowest(self: "Curve[float]") -> float:
-        return min(self.stops)
+        return min(self._extremes())
 
     @property
     def highest(self: "Curve[float]") -> float:
-        return max(self.stops)
+        return max(self._extremes())
 
     @property
     def mean(self: "Curve[float]") -> float:
+        """Of the stops."""
         return sum(self.stops) / len(self.stops)
 
     @property
@@ -60,19 +75,22 @@ class Curve(Generic[T]):
 
     def map(self, change: Callable[[T], U]) -> "Curve[U]":
         """The same timing, with each stop changed."""
-        return Curve(tuple(change(stop) for stop in self.stops))
+        return Curve(tuple(change(stop) for stop in self.stops), self.cues, self.limits)
+
+    def check(self, clock: Clock) -> None:
+        """Raises `Invalid` if its times do not fit the clip."""
+        if self.cues:
+            check_cues(self.cues, clock, ends_as_it_starts=self.stops[0] == self.stops[-1])
 
     def at(self, moment: Moment) -> T:
-        stops = self.stops
-        if len(stops) == 1:
-            return stops[0]
-        legs = len(stops) if moment.loop else len(stops) - 1
-        leg, elapsed = divmod(moment.progress * legs, 1)
-        start = stops[int(leg) % len(stops)]
-        end = stops[(int(leg) + 1) % len(stops)]
+        if len(self.stops) == 1:
+            return self.stops[0]
+        leg = leg_at(self.timing, moment)
+        start = self.stops[leg.start]
+        end = self.stops[leg.end]
         if isinstance(start, Color):
-            return start.blend(end, _eased(elapsed))
-        return start + (end - start) * _eased(elapsed)
+            return start.blend(end, min(max(leg.share, 0), 1))
+        return self._limited(start + (end - start) * leg.share)
 
 
 def constant(value: T) -> Curve[T]:

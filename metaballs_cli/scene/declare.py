@@ -1,6 +1,7 @@
 """How a setting is declared. Flags, scene keys, the schema and the reference page all come from the declaration."""
 
 import dataclasses
+import math
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -42,6 +43,7 @@ class ValueKind(NamedTuple):
     metavar: str = ""  # what stands for the value in --help
     write: Callable[[Any], Any] = _unchanged  # gives plain data that `read` takes
     choices: tuple[str, ...] = ()  # the names that it takes, for the docs and for completion
+    limits: tuple[float, float] = (-math.inf, math.inf)  # of a number
 
 
 class Setting(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import InitVar, dataclass, field, replace
 from enum import IntEnum
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path as File
 from typing import Any, NamedTuple
 
@@ -14,10 +15,11 @@ from metaballs_cli.catalog.styles import STYLES, Style
 from metaballs_cli.errors import InputError
 from metaballs_cli.scene import units
 from metaballs_cli.scene.brushes import BRUSH, Brush
+from metaballs_cli.scene.clock import Clock, Moment
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.color_syntax import COLOR, COLORS, OPAQUE_COLOR
 from metaballs_cli.scene.curve_syntax import curve_of
-from metaballs_cli.scene.curves import Curve, Moment
+from metaballs_cli.scene.curves import Curve
 from metaballs_cli.scene.declare import record_kind, setting
 from metaballs_cli.scene.files import PICTURE
 from metaballs_cli.scene.fonts import FONT, Font
@@ -97,13 +99,13 @@ class BallDefaults:
     )
     radius: Curve[float] | None = setting(
         curve_of(units.length(0, limits.RADIUS)),
-        help="The brush's reach, as a share of the shorter side or as 16px. Takes a sweep.",
+        help="The brush's reach, as a share of the shorter side or as 16px. Takes a curve.",
         group=BALLS,
         automatic="shrinks as balls are added",
     )
     strength: Curve[float] | None = setting(
         curve_of(number(-limits.STRENGTH, limits.STRENGTH, "LEVELS")),
-        help="Levels added at the brush's peak; negative carves. Takes a sweep.",
+        help="Levels added at the brush's peak; negative carves. Takes a curve.",
         group=BALLS,
         automatic="follows decay and overlap",
     )
@@ -115,7 +117,7 @@ class BallDefaults:
     )
     angle: Curve[float] | None = setting(
         curve_of(number(-limits.DEGREES, limits.DEGREES, "DEGREES")),
-        help="The clockwise turn of an ellipse, a capsule, or a square or image brush. Takes a sweep.",
+        help="The clockwise turn of an ellipse, a capsule, or a square or image brush. Takes a curve.",
         group=BALLS,
         automatic="0, or varied for generated ellipses and capsules",
     )
@@ -213,18 +215,18 @@ class Scene(BallDefaults):
     style: str = setting(choice(STYLES), default="bands", help="How the buffer becomes a picture.", group=LOOK)
     threshold: tuple[Curve[float], ...] | None = setting(
         several(curve_of(number(0, 255, "LEVEL")), most=limits.BANDS),
-        help="Levels on the 0-255 scale: 90,130,190. Each takes a sweep: 60..180.",
+        help="Levels on the 0-255 scale: 90,130,190. Each takes a curve: 60..180.",
         group=LOOK,
         automatic="one for each colour",
     )
     color: tuple[Curve[Color], ...] | None = setting(
         COLORS,
-        help="One for each threshold: any CSS colour, or hex with or without #. Each takes a sweep: red..blue.",
+        help="One for each threshold: any CSS colour, or hex with or without #. Each takes a curve: red..blue.",
         group=LOOK,
         automatic="the palette's",
     )
     background: Curve[Color] | None = setting(
-        curve_of(COLOR), help="A colour, a sweep or `transparent`.", group=LOOK, automatic="the palette's"
+        curve_of(COLOR), help="A colour, a curve or `transparent`.", group=LOOK, automatic="the palette's"
     )
     palette: Palette = setting(
         PALETTE,
@@ -329,13 +331,12 @@ class Scene(BallDefaults):
     def has_artwork(self) -> bool:
         return self.text is not None or self.shape is not None
 
-    def moment(self, frame: int) -> Moment:
-        """A loop stops one frame short of its start. A clip that plays once reaches its end on its last frame."""
-        if self.loop:
-            return Moment(frame % self.frames / self.frames, loop=True)
-        if self.frames == 1:
-            return Moment(1.0, loop=False)
-        return Moment(frame / (self.frames - 1), loop=False)
+    @cached_property
+    def clock(self) -> Clock:
+        return Clock(self.frames, self.fps, self.loop)
+
+    def moment(self, frame: float) -> Moment:
+        return self.clock.moment(frame)
 
     def origin(self, key: str) -> Origin:
         return self.origins.get(key, Origin())

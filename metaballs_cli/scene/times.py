@@ -3,9 +3,12 @@
 import re
 from fractions import Fraction
 
+from metaballs_cli import limits
 from metaballs_cli.errors import shown
 from metaballs_cli.invalid import Invalid
-from metaballs_cli.scene.values import LIMIT_FORMAT, NUMBER, to_number
+from metaballs_cli.scene.clock import FRAMES, PERCENT, SECONDS, Time
+from metaballs_cli.scene.declare import ValueKind
+from metaballs_cli.scene.values import LIMIT_FORMAT, NUMBER, NUMBER_OR_TEXT, to_number, without_unit
 
 MOST_SECONDS = 10**9
 MILLISECONDS = 1000  # in a second
@@ -52,3 +55,17 @@ def to_seconds(value: object, low: float = 0, high: float = MOST_SECONDS) -> flo
         advice = "; write decimals with a point" if "," in value else ""
         raise Invalid(f"expected a time such as {FORMS}, not {shown(value)}{advice}")
     return to_number(value, low, high)
+
+
+def to_time(value: object) -> Time:
+    """A time in a clip: seconds in any of their forms, frames, or a share of the clip."""
+    percent = without_unit(value, PERCENT)
+    if percent is not None:
+        return Time(to_number(percent, 0, 100, advice=" (per cent of the clip)"), PERCENT)
+    frames = without_unit(value, FRAMES)
+    if frames is not None:
+        return Time(to_number(frames, 0, limits.FRAMES, advice=" (in frames)"), FRAMES)
+    return Time(to_seconds(value), SECONDS)
+
+
+TIME = ValueKind(read=lambda value, _: to_time(value), write=str, schema=NUMBER_OR_TEXT, metavar="TIME")

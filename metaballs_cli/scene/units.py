@@ -64,7 +64,7 @@ def length(low: float, high: float, *, side: Callable[[Size], int] = min) -> Val
         full = side(context.picture_size)
         return to_number(value, low * full, high * full, advice=" (in pixels)") / full
 
-    return ValueKind(read=read, write=plain, schema=NUMBER_OR_TEXT, metavar="SHARE")
+    return ValueKind(read=read, write=plain, schema=NUMBER_OR_TEXT, metavar="SHARE", limits=(low, high))
 
 
 ACROSS = length(-limits.COORDINATE, limits.COORDINATE, side=_width)

@@ -85,6 +85,7 @@ def number(low: float, high: float, metavar: str = "NUMBER") -> ValueKind:
         write=plain,
         schema={"type": "number", "minimum": low, "maximum": high},
         metavar=metavar,
+        limits=(low, high),
     )
 
 
