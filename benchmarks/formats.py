@@ -4,8 +4,7 @@ from pathlib import Path
 
 from measure import BENCH, metaballs, row, side_by_side, table
 
-from metaballs_cli import load_scene, render
-from metaballs_cli.export import ffmpeg
+from metaballs_cli import ffmpeg, load_scene, render
 from metaballs_cli.export.formats import DEFAULT_QUALITY, FORMATS, Can, Format
 from metaballs_cli.export.video import Codec, Encoding, codec_arguments, container_arguments
 from metaballs_cli.export.video.h264 import H264

@@ -5,8 +5,9 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from metaballs_cli import ffmpeg
 from metaballs_cli.errors import InputError
-from metaballs_cli.export import ffmpeg, record
+from metaballs_cli.export import record
 from metaballs_cli.export.formats import FORMATS, Can, names_that
 from metaballs_cli.export.metadata import Record, identity_of
 from metaballs_cli.export.outlet import writing

@@ -62,6 +62,9 @@ def identity_of(clip: Clip) -> str:
     for file in (scene.shape, font_file(scene.font)):
         if file:
             identity.update(file.read_bytes())
+    if scene.audio:
+        with scene.audio.open("rb") as sound:  # it may be too large to hold
+            identity.update(hashlib.file_digest(sound, "sha256").digest())
     return identity.hexdigest()[:IDENTITY_DIGITS]
 
 

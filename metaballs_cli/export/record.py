@@ -62,7 +62,7 @@ def _from_image(stream: BinaryIO) -> str:
 
 
 def _from_video(file: Path, container: str) -> str:
-    from metaballs_cli.export import ffmpeg
+    from metaballs_cli import ffmpeg
 
     try:
         # Naming the container keeps ffmpeg from following a playlist to other files.

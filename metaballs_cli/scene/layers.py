@@ -21,7 +21,7 @@ from metaballs_cli.scene.values import escaped, to_name
 # Giving a key clears these from the layers below.
 REPLACES = {"frames": ("duration",), "duration": ("frames",), "palette": ("color", "background")}
 # A rendered file only names these when they are files, so a higher layer must supply one of the keys beside them.
-GIVEN_AGAIN = {"shape": {"shape", "text"}, "font": {"font", "shape"}}
+GIVEN_AGAIN = {"audio": {"audio"}, "shape": {"shape", "text"}, "font": {"font", "shape"}}
 
 
 class Layer(NamedTuple):
@@ -126,7 +126,7 @@ def _input_error(error: Invalid, origin: Origin) -> InputError:
 
 def _files_used(layer: Layer, given: dict[str, Any], context: ReadContext) -> list[Path]:
     already_read = [file for file, _ in context.files_read]
-    read_when_rendering = [given.get("shape"), font_file(given.get("font"))]
+    read_when_rendering = [given.get("audio"), given.get("shape"), font_file(given.get("font"))]
     return [file for file in (layer.file, *already_read, *read_when_rendering) if isinstance(file, Path)]
 
 

@@ -15,7 +15,7 @@ from metaballs_cli.catalog.styles import STYLES, Style
 from metaballs_cli.errors import InputError
 from metaballs_cli.scene import units
 from metaballs_cli.scene.brushes import BRUSH, Brush
-from metaballs_cli.scene.clock import Clock, Moment
+from metaballs_cli.scene.clock import Clock, Moment, Time
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.color_syntax import COLOR, COLORS, OPAQUE_COLOR
 from metaballs_cli.scene.curve_syntax import curve_of
@@ -26,6 +26,7 @@ from metaballs_cli.scene.fonts import FONT, Font
 from metaballs_cli.scene.palettes import DEFAULT_PALETTE, PALETTE, Palette
 from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Path, Sines, Table, Tracks
 from metaballs_cli.scene.seeds import SEED, PickedSeed, Seed
+from metaballs_cli.scene.sound_settings import SOUND_FILE, SOUND_START
 from metaballs_cli.scene.units import Rectangle
 from metaballs_cli.scene.values import DEPTH, SWITCH, TEXT, choice, number, several, whole
 
@@ -82,9 +83,10 @@ CLIP = "Clip"
 BALLS = "Balls"
 MOTION = "Motion"
 ARTWORK = "Text and logos"
+SOUND = "Sound"
 LOOK = "Look"
 DELIVERY = "Delivery"
-GROUPS = (CLIP, BALLS, MOTION, ARTWORK, LOOK, DELIVERY)
+GROUPS = (CLIP, BALLS, MOTION, ARTWORK, SOUND, LOOK, DELIVERY)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -203,6 +205,13 @@ class Scene(BallDefaults):
         units.RECTANGLE, help="The box that the text or logo is scaled to fit.", group=ARTWORK, automatic="the middle"
     )
 
+    audio: File | None = setting(
+        SOUND_FILE, help="Music for the balls to dance to, and for a video to carry.", group=SOUND
+    )
+    audio_from: Time | None = setting(
+        SOUND_START, help="Where in the sound the clip begins: 12.5s or 1:30.", group=SOUND, automatic="its start"
+    )
+
     decay: float = setting(
         units.DECAY,
         default=0.5,
@@ -315,6 +324,13 @@ class Scene(BallDefaults):
     @property
     def seconds(self) -> float:
         return float(self.frames / self.fps)
+
+    @property
+    def audio_start(self) -> float:
+        """How many seconds into the sound frame 0 is."""
+        if self.audio_from is None:
+            return 0.0
+        return self.clock.frame_at(self.audio_from) / float(self.fps)
 
     @property
     def seed_was_picked(self) -> bool:

@@ -170,6 +170,12 @@ DETAILS = (
         otherwise="bouncing balls never cross the edges",
     ),
     Rule(
+        keys=("audio_from",),
+        needs=lambda scene: scene.audio is not None,
+        decided_by=("audio",),
+        otherwise="it needs --audio",
+    ),
+    Rule(
         keys=("trail",),
         needs=lambda scene: scene.decay > 0,
         decided_by=("decay",),

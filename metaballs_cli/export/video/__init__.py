@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from metaballs_cli import ffmpeg
 from metaballs_cli.arrays import Bytes
 from metaballs_cli.errors import RenderError
-from metaballs_cli.export import ffmpeg
 from metaballs_cli.export.formats import BEST_QUALITY, DEFAULT_QUALITY
 from metaballs_cli.export.job import Job, Writer
 from metaballs_cli.export.video import keyframes

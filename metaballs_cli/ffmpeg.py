@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -48,7 +48,7 @@ def metadata_arguments(record: str, folder: Path) -> list[str]:
     return ["-f", "ffmetadata", "-i", address(file), "-map", "0:v", "-map_metadata", "1"]
 
 
-def _start(program: str, arguments: Sequence[str], printed: IO[bytes], log: IO[bytes]) -> subprocess.Popen[bytes]:
+def _start(program: str, arguments: Sequence[str], printed: IO[bytes] | int, log: IO[bytes]) -> subprocess.Popen[bytes]:
     whole_frames_only = ["-fflags", "+discardcorrupt"]  # or a file that is cut inside its last frame passes for whole
     command = [program, "-hide_banner", "-nostdin", "-v", "error", "-y", *whole_frames_only, *arguments]
     try:
@@ -76,9 +76,10 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
     with uninterrupted():
         process.kill()
         process.wait()
-        if process.stdin:
-            with contextlib.suppress(OSError):
-                process.stdin.close()
+        for pipe in (process.stdin, process.stdout):
+            if pipe:
+                with contextlib.suppress(OSError):
+                    pipe.close()
 
 
 def _last_lines(log: IO[bytes]) -> str:
@@ -86,6 +87,11 @@ def _last_lines(log: IO[bytes]) -> str:
     log.seek(max(0, length - LOG_BYTES))
     lines = log.read().decode(errors="replace").splitlines()
     return "".join(f"\n  {line}" for line in lines[-LOG_LINES:])
+
+
+def _check_status(process: subprocess.Popen[bytes], log: IO[bytes]) -> None:
+    if process.returncode:
+        raise Failure(f"ffmpeg failed with status {process.returncode}{_last_lines(log)}")
 
 
 def run(arguments: Sequence[str], pieces: Iterable[memoryview] = ()) -> bytes:
@@ -101,9 +107,25 @@ def run(arguments: Sequence[str], pieces: Iterable[memoryview] = ()) -> bytes:
         finally:
             if process and process.returncode is None:
                 _stop(process)
-        if process.returncode:
-            raise Failure(f"ffmpeg failed with status {process.returncode}{_last_lines(log)}")
+        _check_status(process, log)
         if not took_everything:
             raise Failure(f"ffmpeg stopped before the last frame{_last_lines(log)}")
         printed.seek(0)
         return printed.read()
+
+
+def stream(arguments: Sequence[str], piece_bytes: int) -> Generator[bytes, None, None]:
+    """What ffmpeg prints, as it comes. Only the last piece may be short. Closing the generator stops ffmpeg."""
+    program = executable()
+    process = None
+    with tempfile.TemporaryFile() as log:
+        try:
+            with uninterrupted():
+                process = _start(program, arguments, printed=subprocess.PIPE, log=log)
+            while process.stdout and (piece := process.stdout.read(piece_bytes)):
+                yield piece
+            process.communicate()
+        finally:
+            if process and process.returncode is None:
+                _stop(process)
+        _check_status(process, log)
