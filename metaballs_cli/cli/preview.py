@@ -80,7 +80,7 @@ class Player:
         self._status = ""
 
     def _frame_number(self) -> int:
-        return int(self._position) % self._tuning.scene.frames
+        return int(self._position) % self._tuning.scene.output_frames
 
     def _clear_if_resized(self) -> bytes:
         """Start afresh when the window or the picture has another size."""
@@ -110,7 +110,7 @@ class Player:
         if tuning.problem:
             return f"Error: {tuning.problem}"
         state = "paused" if self._paused else "frame"
-        return f"{tuning.status()}  {state} {self._frame_number()}/{tuning.scene.frames} [space]  quit [q]"
+        return f"{tuning.status()}  {state} {self._frame_number()}/{tuning.scene.output_frames} [space]  quit [q]"
 
     def _status_line(self) -> bytes:
         terminal = self._terminal
@@ -139,7 +139,7 @@ class Player:
             self._tuning.nudge(nudge.setting, nudge.direction)
         elif key in STEPS:
             self._paused = True
-            self._position = (self._frame_number() + STEPS[key]) % self._tuning.scene.frames
+            self._position = (self._frame_number() + STEPS[key]) % self._tuning.scene.output_frames
         elif key == " ":
             self._paused = not self._paused
 

@@ -43,7 +43,7 @@ def _lower_rate(rung: Rung, floor: float, leeway: Leeway) -> Iterator[Rung]:
         return
     scene = leeway.scene
     for every in range(2, int(scene.fps / floor) + 1):
-        if scene.fps / every < rung.fps and scene.frames >= 2 * every:
+        if scene.fps / every < rung.fps and scene.output_frames >= 2 * every:
             yield rung._replace(fps=scene.fps / every)
 
 

@@ -87,9 +87,10 @@ def _named_format(name: str, output: str) -> Format:
 
 
 def _still(scene: Scene, output: str, span: Range | None, shard: tuple[int, int] | None) -> range:
-    asked_for_many = scene.origin("frames").rank is Rank.FLAG and scene.frames > 1 and span is None
+    names_a_moment = span is not None or scene.start is not None
+    asked_for_many = scene.origin("frames").rank is Rank.FLAG and scene.frames > 1 and not names_a_moment
     if shard or asked_for_many:
-        advice = "for a sequence, write frames/ or frames/f_%04d.png; for one frame, add --range N"
+        advice = "for a sequence, write frames/ or frames/f_%04d.png; for one frame, add --range N or --start TIME"
         flag = "--shard" if shard else "--frames"
         raise InputError(f"{flag}: {output} is one still; {advice}")
     number = still_of(scene, span)
@@ -121,7 +122,7 @@ def make_plan(
     frames = span_of(scene, span, shard)
     pattern = None
     if Can.STILL in format.can and not to_stream and not is_pipe(output):
-        pattern = Pattern.of(output, scene.frames, format.suffix)
+        pattern = Pattern.of(output, scene.output_frames, format.suffix)
     if pattern:
         format = format._replace(can=format.can & Can.ALPHA)  # the rest is about one file
     elif Can.STILL in format.can:

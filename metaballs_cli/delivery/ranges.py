@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from metaballs_cli.errors import InputError, shown
 from metaballs_cli.invalid import Invalid
-from metaballs_cli.scene.model import Scene
+from metaballs_cli.scene.model import Rank, Scene
 from metaballs_cli.scene.times import written_time
 from metaballs_cli.scene.values import to_number, to_whole, without_unit
 
@@ -24,7 +24,7 @@ def _frame_at(end: object, scene: Scene) -> int:
     percent = without_unit(end, "%")
     if percent is not None:
         as_typed = Fraction(str(to_number(percent)))  # 0.1 is a tenth, not the float nearest to it
-        return math.ceil(as_typed * scene.frames / 100)
+        return math.ceil(as_typed * scene.output_frames / 100)
     return to_whole(without_unit(end, "f") or end, -FAR_FRAME, FAR_FRAME)
 
 
@@ -46,13 +46,13 @@ def _range(given: Range, scene: Scene) -> range:
                 stop = start + 1
             case [first, last]:
                 start = 0 if first is None else _frame_at(first, scene)
-                stop = scene.frames if last is None else _frame_at(last, scene)
+                stop = scene.output_frames if last is None else _frame_at(last, scene)
             case _:
                 raise Invalid("too many ends")
     except Invalid:
         raise InputError(f"--range: expected {FORMS}; not {shown(given)}") from None
-    if not 0 <= start < stop <= scene.frames:
-        raise InputError(f"--range: needs 0 <= A < B <= {scene.frames} (the frames), not {start}:{stop}")
+    if not 0 <= start < stop <= scene.output_frames:
+        raise InputError(f"--range: needs 0 <= A < B <= {scene.output_frames} (the frames), not {start}:{stop}")
     return range(start, stop)
 
 
@@ -60,10 +60,10 @@ def _shard(shard: object, scene: Scene) -> range:
     if scene.seed_was_picked:
         raise scene.error("seed", "every shard would pick a different random seed; give them all one number")
     match shard:
-        case [int(index), int(count)] if 1 <= index <= count <= scene.frames:
-            return range((index - 1) * scene.frames // count, index * scene.frames // count)
+        case [int(index), int(count)] if 1 <= index <= count <= scene.output_frames:
+            return range((index - 1) * scene.output_frames // count, index * scene.output_frames // count)
         case [index, count]:
-            raise InputError(f"--shard: needs 1 <= I <= N <= {scene.frames} (the frames), not {index}/{count}")
+            raise InputError(f"--shard: needs 1 <= I <= N <= {scene.output_frames} (the frames), not {index}/{count}")
     raise InputError(f"--shard: expected two numbers, such as (2, 8), not {shown(shard)}")
 
 
@@ -74,11 +74,13 @@ def span_of(scene: Scene, given: Range | None, shard: tuple[int, int] | None = N
         return _shard(shard, scene)
     if given is not None:
         return _range(given, scene)
-    return range(scene.frames)
+    return range(scene.output_frames)
 
 
 def still_of(scene: Scene, given: Range | None) -> int:
     """The frame that a still shows: the first of the range, or the one that the scene's own file showed."""
+    if given is None and scene.origin("start").rank > Rank.STORED:
+        return 0
     if given is None:
-        return math.floor(scene.still_at * scene.frames)
+        return math.floor(scene.still_at * scene.output_frames)
     return span_of(scene, given).start

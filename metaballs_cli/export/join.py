@@ -40,7 +40,7 @@ def piece_of(clip: Clip, format: str) -> Piece:
         fps=str(clip.fps),
         start=clip.span.start,
         stop=clip.span.stop,
-        frames=clip.scene.frames,
+        frames=clip.scene.output_frames,
     )
 
 

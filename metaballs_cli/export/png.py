@@ -103,7 +103,7 @@ def stills(job: Job, numbers: Iterable[int]) -> Iterator[tuple[int, bytes]]:
     mark = chunk(PNG_MARK, job.identity.encode()) if job.pattern else b""
 
     def encode(shot: Shot) -> tuple[int, bytes]:
-        record = record_chunk(job.record.text_of_still(shot.number, job.clip.scene.frames))
+        record = record_chunk(job.record.text_of_still(shot.number, job.clip.scene.output_frames))
         return shot.number, encoder.whole_file(shot.frame, mark, record)
 
     return job.clip.map(encode, numbers=numbers)

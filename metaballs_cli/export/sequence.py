@@ -22,7 +22,7 @@ class OldFiles(NamedTuple):
 def _sort_out(job: Job, folder: Path, existing: dict[str, int]) -> OldFiles:
     old = OldFiles(leftovers=[], replaced=[], staying=[])
     for name, number in existing.items():
-        if number >= job.clip.scene.frames:
+        if number >= job.clip.scene.output_frames:
             old.leftovers.append(folder / name)
         elif number in job.clip.span and not job.options.no_clobber:
             old.replaced.append(folder / name)

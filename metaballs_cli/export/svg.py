@@ -76,7 +76,7 @@ def _document(job: Job, field: Field) -> bytes:
     crisp = ' shape-rendering="crispEdges"' if scene.edges == "hard" else ""
     mark = svg_mark(job.identity) if job.pattern else ""
     lines = [f'<svg xmlns="http://www.w3.org/2000/svg" {size} fill-rule="evenodd"{crisp}>{mark}']
-    record = job.record.text_of_still(field.number, scene.frames)
+    record = job.record.text_of_still(scene.output_frame(field.number), scene.output_frames)
     if record:
         lines.append(f"<metadata>{as_xmp(record)}</metadata>")
     # The inner <svg> clips to the picture when a page gives it another shape.
@@ -85,7 +85,10 @@ def _document(job: Job, field: Field) -> bytes:
 
 
 def stills(job: Job, numbers: Iterable[int]) -> Iterator[tuple[int, bytes]]:
-    return job.clip.map_fields(lambda field: (field.number, _document(job, field)), numbers=numbers)
+    def numbered(field: Field) -> tuple[int, bytes]:
+        return job.clip.scene.output_frame(field.number), _document(job, field)
+
+    return job.clip.map_fields(numbered, numbers=numbers)
 
 
 WRITER = writer_of_stills(stills)

@@ -33,7 +33,7 @@ class WarmUpProgress(Protocol):
 class Shot(NamedTuple):
     """What an encoder gets for each frame."""
 
-    number: int
+    number: int  # in the output; a field's number is in the scene
     frame: Frame
     previous: Frame | None  # only for encoders that ask
 
@@ -101,13 +101,14 @@ class Clip:
     def thumbnails(self, room: Size, count: int) -> list[Frame]:
         """Small frames from across the whole scene, whatever the range."""
         small = Renderer(shrunk(self.scene, room))
-        middles = [(2 * index + 1) * self.scene.frames // (2 * count) for index in range(count)]
+        middles = [(2 * index + 1) * self.scene.output_frames // (2 * count) for index in range(count)]
         return [small.glimpse(number, self._report) for number in middles]
 
     def _fields(self, pool: Pool, numbers: Iterable[int] | None) -> Iterator[Field]:
         engine = self.renderer.engine
         buffers = engine.new_buffers()
-        steps = exact_steps(self.scene, self.numbers() if numbers is None else numbers)
+        wanted = self.numbers() if numbers is None else numbers
+        steps = exact_steps(self.scene, map(self.scene.scene_frame, wanted))
         for stamped in pool.map(partial(engine.stamp, merge=self._schedule.merges), steps, self._schedule.stamping):
             engine.paint(buffers, stamped)
             self._report(stamped.step)
@@ -145,7 +146,7 @@ class Clip:
 
         def shade(field: Field) -> Shot:
             frame = self.look.shade(field)
-            return Shot(field.number, convert(frame) if convert else frame, previous=None)
+            return Shot(self.scene.output_frame(field.number), convert(frame) if convert else frame, previous=None)
 
         def stages(pool: Pool) -> Iterator[T]:
             fields = self._fields(pool, numbers)

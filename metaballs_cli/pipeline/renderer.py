@@ -44,13 +44,14 @@ class Renderer:
         return self.engine.new_buffers()
 
     def glimpse(self, number: int, on_step: Callable[[Step], None] | None = None) -> Frame:
-        """A frame to look at. It can differ from the rendered one by the buffer's rounding."""
-        for step in quick_steps(self.scene, number, reached=self._glimpsed):
+        """An output's frame, to look at. It can differ from the rendered one by the buffer's rounding."""
+        frame = self.scene.scene_frame(number)
+        for step in quick_steps(self.scene, frame, reached=self._glimpsed):
             self.engine.paint(self._glimpse_buffers, self.engine.stamp(step))
             if on_step:
                 on_step(step)
-        self._glimpsed = number
-        return self.look.shade(self.engine.field(self._glimpse_buffers, number))
+        self._glimpsed = frame
+        return self.look.shade(self.engine.field(self._glimpse_buffers, frame))
 
 
 def shrunk(scene: Scene, room: Size, enlarge: bool = False) -> Scene:

@@ -14,6 +14,7 @@ from metaballs_cli.scene.declare import settings_of
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.paths import Gather
 from metaballs_cli.scene.times import MILLISECONDS
+from metaballs_cli.scene.timing import check_within
 
 
 def _with_length(scene: Scene) -> Scene:
@@ -99,6 +100,15 @@ def _check_curves(scene: Scene) -> None:
             raise scene.error(str(key), error.problem, *within) from None
 
 
+def _check_start(scene: Scene) -> None:
+    if scene.start is None:
+        return
+    try:
+        check_within(scene.start, scene.clock)
+    except Invalid as error:
+        raise scene.error("start", error.problem) from None
+
+
 def checked(scene: Scene) -> Scene:
     """The scene with its settings brought into agreement, or an error that says which cannot be."""
     scene = rules.enforce(scene)
@@ -108,6 +118,7 @@ def checked(scene: Scene) -> Scene:
     if scene.loop:
         loops.check_closed(scene)
     _check_curves(scene)
+    _check_start(scene)
     _check_half_life(scene)
     _check_ball_count(scene)
     _check_gathering(scene)

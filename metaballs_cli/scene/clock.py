@@ -1,11 +1,13 @@
 """A clip's clock, times on it, and the moment that a frame shows."""
 
+import math
 from fractions import Fraction
 from typing import NamedTuple
 
 SECONDS = "s"
 FRAMES = "f"
 PERCENT = "%"
+FRAME_DECIMALS = 6  # beyond them is rounding error: 0.14s at 50 fps is frame 7, not a little after it
 
 
 class Time(NamedTuple):
@@ -32,6 +34,11 @@ class Clock(NamedTuple):
         if time.unit == PERCENT:
             return time.amount / 100 * self.end
         return time.amount * float(self.fps) if time.unit == SECONDS else time.amount
+
+    def first_frame_from(self, time: Time) -> int:
+        """The first frame at or after a time. The end of a loop is its frame 0, and of any other clip its last."""
+        frame = math.ceil(round(self.frame_at(time), FRAME_DECIMALS))
+        return frame % self.frames if self.loop else min(frame, self.end)
 
     def progress_at(self, time: Time) -> float:
         """From 0 to 1. The last frame's own duration counts as the end."""

@@ -27,6 +27,7 @@ from metaballs_cli.scene.palettes import DEFAULT_PALETTE, PALETTE, Palette
 from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Path, Sines, Table, Tracks
 from metaballs_cli.scene.seeds import SEED, PickedSeed, Seed
 from metaballs_cli.scene.sound_settings import SOUND_FILE, SOUND_START
+from metaballs_cli.scene.times import TIME
 from metaballs_cli.scene.units import Rectangle
 from metaballs_cli.scene.values import DEPTH, SWITCH, TEXT, choice, number, several, whole
 
@@ -152,6 +153,9 @@ class Scene(BallDefaults):
     )
     loop: bool = setting(
         SWITCH, default=True, help="Seamless and endless; or start from an empty buffer and play once.", group=CLIP
+    )
+    start: Time | None = setting(
+        TIME, help="Begin here: 1.5s, 75f or 40%. A loop is rotated, and a still shows that moment.", group=CLIP
     )
 
     balls: int | None = setting(
@@ -353,6 +357,25 @@ class Scene(BallDefaults):
 
     def moment(self, frame: float) -> Moment:
         return self.clock.moment(frame)
+
+    @cached_property
+    def start_frame(self) -> int:
+        """The frame of the scene that an output begins with."""
+        return self.clock.first_frame_from(self.start) if self.start else 0
+
+    @property
+    def output_frames(self) -> int:
+        """How many frames a whole output has. Ranges, shards and file names count these, from 0."""
+        return self.frames if self.loop else self.frames - self.start_frame
+
+    def scene_frame(self, output_frame: int) -> int:
+        """The frame that an output's frame shows. Curves, paths, the engine and the look count in these."""
+        return (output_frame + self.start_frame) % self.frames
+
+    def output_frame(self, scene_frame: int) -> int:
+        """Where a frame of the scene is in an output. It is negative if the output begins after it."""
+        shifted = scene_frame - self.start_frame
+        return shifted % self.frames if self.loop else shifted
 
     def origin(self, key: str) -> Origin:
         return self.origins.get(key, Origin())

@@ -55,7 +55,8 @@ def leg_at(cues: Cues, moment: Moment) -> Leg:
     return Leg(reached, following, ease_function(cues[following].ease)(elapsed))
 
 
-def _check_within(time: Time, clock: Clock) -> None:
+def check_within(time: Time, clock: Clock) -> None:
+    """Raises `Invalid` if the time is past the end of the clip."""
     frames = clock.frame_at(time)
     if time.unit == PERCENT or frames <= clock.frames * (1 + SAME_TIME):
         return
@@ -68,7 +69,7 @@ def check_cues(cues: Cues, clock: Clock, *, ends_as_it_starts: bool) -> None:
     """Raises `Invalid` unless the stops come in order, lie within the clip, and in a loop leave time to return."""
     times = [cue.time for cue in cues if cue.time]
     for time in times:
-        _check_within(time, clock)
+        check_within(time, clock)
     for earlier, later in pairwise(times):
         if clock.progress_at(later) < clock.progress_at(earlier) - SAME_TIME:
             raise Invalid(f"{later} is written after {earlier}, but comes before it; put the stops in order")

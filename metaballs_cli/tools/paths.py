@@ -21,7 +21,7 @@ DECAY_ROWS = 8  # lines of the decay table, for a reader
 
 def _positions(layout: Layout) -> Iterator[list[list[int]]]:
     """For each frame, every ball's x and y."""
-    for frame in range(layout.scene.frames):
+    for frame in map(layout.scene.scene_frame, range(layout.scene.output_frames)):
         yield np.rint(layout.routes.at(frame) * layout.scene.size).astype(int).tolist()
 
 
@@ -55,14 +55,14 @@ def _header(layout: Layout) -> Iterator[str]:
     scene = layout.scene
     width, height = scene.size
     warm_up, rebuild_every = Rebuilds.of(scene)
-    thresholds = [math.ceil(level) for level in bands_of(scene).at(scene.moment(0)).levels]
+    thresholds = [math.ceil(level) for level in bands_of(scene).at(scene.moment(scene.start_frame)).levels]
     return c_header(
         "PATHS",
         comment="Each ball's centre (x, y) in pixels, for each frame. A buffer value v decays to metaballs_decay[v].",
         constants={
             "WIDTH": width,
             "HEIGHT": height,
-            "FRAMES": scene.frames,
+            "FRAMES": scene.output_frames,
             "BALLS": len(layout.balls),
             "LOOP": int(scene.loop),
             "WARM_UP": warm_up,
@@ -85,9 +85,9 @@ def write_paths(scene: Scene, output: str) -> str:
     """Returns a line that says what was written."""
     writer = WRITERS[suffix_of(output, *WRITERS)]
     layout = Layout(scene)
-    count = scene.frames * len(layout.balls)
+    count = scene.output_frames * len(layout.balls)
     if not 0 < count <= MOST_POSITIONS:
         raise InputError(f"--frames times --balls makes {count:,} positions, and a table takes 1 to {MOST_POSITIONS:,}")
     with writing(output, scene.inputs) as outlet:
         outlet.write(as_lines(writer(layout)))
-    return f"{output}: {len(layout.balls):,} balls, {scene.frames:,} frames"
+    return f"{output}: {len(layout.balls):,} balls, {scene.output_frames:,} frames"
