@@ -3,21 +3,19 @@
 import math
 from collections.abc import Iterator
 
-from metaballs_cli import limits
 from metaballs_cli.engine.motions import paths_for
 from metaballs_cli.engine.motions.context import MotionContext
 from metaballs_cli.engine.shape import Shape
 from metaballs_cli.engine.stage import Stage
+from metaballs_cli.engine.variety import varied_sizes
 from metaballs_cli.scene.brushes import is_square
 from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.model import DEFAULT_BALLS, Ball, Scene
 from metaballs_cli.scene.paths import Tracks
 from metaballs_cli.scene.seeds import Chance
 
-VARIETY = 0.22
-SIZE_STEPS = (0, 1, -1)  # few sizes, so that few brushes need computing
-ANGLE_STEP = 15  # degrees, for the same reason
-DEFAULT_STRETCH = 2
+ANGLE_STEP = 15  # degrees: few angles, so that few brushes need computing
+DEFAULT_STRETCH = constant(2.0)
 
 # The automatic radius. All of these were chosen by eye, and a seed's balls depend on them.
 RADIUS = 0.2  # for the default number of balls on a square
@@ -37,7 +35,7 @@ def automatic_radius(scene: Scene) -> float:
     count = max(scene.generated + len(scene.ball), FEWEST_BALLS)
     radius = RADIUS * math.sqrt(stage.width * stage.height * DEFAULT_BALLS / count)
     if scene.form in GROWTH_WITH_STRETCH:
-        radius *= (scene.stretch or DEFAULT_STRETCH) ** GROWTH_WITH_STRETCH[scene.form]
+        radius *= (scene.stretch or DEFAULT_STRETCH).lowest ** GROWTH_WITH_STRETCH[scene.form]
     if scene.has_artwork:
         radius *= GATHERING_SCALE if scene.motion_traits.gathers else BESIDE_ARTWORK_SCALE
     if isinstance(scene.path, Tracks):
@@ -50,19 +48,8 @@ def automatic_radius(scene: Scene) -> float:
     return round(min(radius * scene.motion_traits.ball_scale, LARGEST_RADIUS), 6)
 
 
-def _variety(scene: Scene) -> float:
-    if scene.variety is not None:
-        return scene.variety
-    return 0 if scene.radius else VARIETY
-
-
-def _scaled(radius: Curve[float], factor: float) -> Curve[float]:
-    # Nine digits, so that a printed scene reads well and gives the same pixels.
-    return radius.map(lambda stop: min(float(f"{stop * factor:.9g}"), limits.RADIUS))
-
-
 def generated_balls(scene: Scene, radius: Curve[float], shape: Shape | None, chance: Chance) -> Iterator[Ball]:
-    sizes = [_scaled(radius, 1 + _variety(scene) * step) for step in SIZE_STEPS]
+    sizes = varied_sizes(scene, radius)
     radii = [sizes[index % len(sizes)] for index in range(scene.generated)]
     radii.sort(key=lambda _: chance())
     largest = max(radii, key=lambda size: size.highest)

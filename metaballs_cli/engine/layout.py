@@ -22,6 +22,7 @@ from metaballs_cli.scene.paths import Gather
 from metaballs_cli.scene.seeds import Chance
 
 UPRIGHT = constant(0.0)
+UNSTRETCHED = constant(1.0)
 UNIT_STRENGTH = constant(1.0)
 SNUG_FIT = 0.9999  # a ball that sticks out of the region by less than this is rounding error
 # What a written-out scene gives to each ball, and what only generated balls have a use for.
@@ -37,7 +38,7 @@ class BallSpec(NamedTuple):
     strength: Curve[float]
     is_automatic: bool  # its strength
     form: str
-    stretch: float
+    stretch: Curve[float]
     angle: Curve[float]
     melts: bool  # into the text or shape
     swept: SweptStrength | None = None  # adapts an automatic strength to a radius that sweeps
@@ -55,22 +56,24 @@ class BallSpec(NamedTuple):
             strength=strength or UNIT_STRENGTH,
             is_automatic=strength is None,
             form=form,
-            stretch=1 if is_round else ball.stretch or scene.stretch or DEFAULT_STRETCH,
+            stretch=UNSTRETCHED if is_round else ball.stretch or scene.stretch or DEFAULT_STRETCH,
             angle=(ball.angle or scene.angle or UPRIGHT) if can_turn else UPRIGHT,
             melts=isinstance(ball.path, Gather),
         )
 
     @property
     def is_fixed(self) -> bool:
-        return self.radius.is_constant and self.strength.is_constant and self.angle.is_constant
+        return all(curve.is_constant for curve in (self.radius, self.strength, self.stretch, self.angle))
 
     def body(self, radius: float, angle: float) -> Body:
-        return Body(height_map(self.brush), radius, self.stretch, capsule=self.form == "capsule", angle=angle)
+        """At its widest, if its stretch changes."""
+        return Body(height_map(self.brush), radius, self.stretch.lowest, capsule=self.form == "capsule", angle=angle)
 
     def at(self, scene: Scene, frame: int, shorter_side: float) -> tuple[Body, float]:
         """Its body and strength at one frame."""
         moment = scene.moment(frame)
         body = self.body(self.radius.at(moment) * shorter_side, self.angle.at(moment))
+        body = body._replace(stretch=self.stretch.at(moment))
         strength = self.strength.at(moment)
         return body, self.swept.limited(strength, moment) if self.swept else strength
 
@@ -80,7 +83,7 @@ class BallSpec(NamedTuple):
             return self.body(self.radius.highest, self.angle.first).extent()
         furthest = self.radius.highest
         if is_square(self.brush):
-            furthest *= math.hypot(1, 1 / self.stretch)
+            furthest *= math.hypot(1, 1 / self.stretch.lowest)
         return furthest, furthest
 
 

@@ -77,7 +77,7 @@ def _tint(x: Floats, y: Floats, core: float) -> Floats:
 def cell_size(layout: Layout) -> int:
     """Pixels to a cell of the coarse grid."""
     shorter = min(layout.scene.size)
-    narrowest = min((spec.radius.highest / spec.stretch for spec, _ in layout.groups), default=1)
+    narrowest = min((spec.radius.highest / spec.stretch.highest for spec, _ in layout.groups), default=1)
     return max(1, min(int(narrowest * shorter / CELLS_A_RADIUS), shorter // LEAST_CELLS))
 
 

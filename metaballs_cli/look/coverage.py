@@ -144,7 +144,7 @@ def _blur_for(layout: Layout) -> int:
     scene = layout.scene
     if scene.edges != "smooth" or precision_of(layout) is not EIGHT_BITS or not is_plain(layout):
         return 0
-    narrowest = min((spec.radius.first / spec.stretch for spec, _ in layout.groups), default=0)
+    narrowest = min((spec.radius.first / spec.stretch.first for spec, _ in layout.groups), default=0)
     return min(MOST_BLUR, int(narrowest * min(scene.size) / RADIUS_PER_BLUR))
 
 

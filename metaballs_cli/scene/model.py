@@ -115,8 +115,11 @@ class BallDefaults:
     form: str | None = setting(
         choice(("circle", "ellipse", "capsule")), help="A ball's outline.", group=BALLS, automatic="circle"
     )
-    stretch: float | None = setting(
-        number(1, 20), help="An ellipse's or capsule's length over its width.", group=BALLS, automatic="2"
+    stretch: Curve[float] | None = setting(
+        curve_of(number(1, 20)),
+        help="An ellipse's or capsule's length over its width. Takes a curve.",
+        group=BALLS,
+        automatic="2",
     )
     angle: Curve[float] | None = setting(
         curve_of(number(-limits.DEGREES, limits.DEGREES, "DEGREES")),
@@ -165,9 +168,9 @@ class Scene(BallDefaults):
         automatic=f"{DEFAULT_BALLS}, more to gather, one for each track of a CSV, 0 if the scene has [[ball]]",
     )
     seed: Seed = setting(SEED, default=0, help="A number or any text; `random` picks one and prints it.", group=BALLS)
-    variety: float | None = setting(
-        number(0, 0.9, "SHARE"),
-        help="How much generated balls differ in size.",
+    variety: Curve[float] | None = setting(
+        curve_of(number(0, 0.9, "SHARE")),
+        help="How much generated balls differ in size. Takes a curve.",
         group=BALLS,
         automatic="0.22, or 0 with a radius",
     )
@@ -248,14 +251,17 @@ class Scene(BallDefaults):
         group=LOOK,
     )
     edges: str = setting(choice(("smooth", "hard")), default="smooth", help="`hard` is the pure threshold.", group=LOOK)
-    line: float | None = setting(
-        units.length(0.0001, 0.05),
-        help="The outline's width, as a share or as 3px.",
+    line: Curve[float] | None = setting(
+        curve_of(units.length(0.0001, 0.05)),
+        help="The outline's width, as a share or as 3px. Takes a curve.",
         group=LOOK,
         automatic="0.006, and at least 1.25px",
     )
-    metal: float = setting(
-        number(0, 1, "SHARE"), default=0.0, help="The gloss style's finish, from goo (0) to chrome (1).", group=LOOK
+    metal: Curve[float] = setting(
+        curve_of(number(0, 1, "SHARE")),
+        default=Curve((0.0,)),
+        help="The gloss style's finish, from goo (0) to chrome (1). Takes a curve.",
+        group=LOOK,
     )
     glow: bool = setting(SWITCH, default=False, help="A soft light around everything.", group=LOOK)
     depth: int | None = setting(

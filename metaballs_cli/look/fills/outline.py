@@ -16,12 +16,17 @@ DEFAULT_WIDTH = 0.006  # of the shorter side
 THINNEST_DEFAULT = 1.25  # pixels
 
 
-def line_width(scene: Scene) -> float:
-    """In pixels."""
+def line_width(scene: Scene, number: int) -> float:
+    """In pixels, at one frame."""
     shorter = min(scene.size)
     if scene.line:
-        return scene.line * shorter
+        return scene.line.at(scene.moment(number)) * shorter
     return max(DEFAULT_WIDTH * shorter, THINNEST_DEFAULT)
+
+
+def _reach(width: float) -> float:
+    """From a contour to the middle of the last pixel that its line touches."""
+    return width / 2 + 0.5
 
 
 def _nearest(levels: Floats, values: Floats) -> Bytes:
@@ -37,15 +42,13 @@ class OutlineFill(PaletteFill):
 
     def __init__(self, layout: Layout, edge_steps: int) -> None:
         super().__init__(layout, edge_steps)
-        width = line_width(self.scene)
-        self._reach = width / 2 + 0.5  # from a contour to the middle of the last pixel that its line touches
-        self.margin = math.ceil(self._reach)
+        line = self.scene.line
+        widest = line.highest * min(self.scene.size) if line else line_width(self.scene, 0)
+        self.margin = math.ceil(_reach(widest))
         if self.smooth:
             self._steps = min(edge_steps, PALETTE_ROOM // len(self.curves.levels))
-            self._fullest = min(1, width)  # a line thinner than a pixel never fills one
         else:
             self._steps = 1
-            self._fullest = 1
 
     def palette(self, bands: Bands) -> Colors:
         pure = super().palette(bands)
@@ -55,12 +58,15 @@ class OutlineFill(PaletteFill):
         return np.concatenate([background, shades.ravel()])
 
     def indices(self, coverage: Coverage) -> Indices:
-        near = coverage.beside_contours(coverage.levels_reached(), within=self.margin)
+        width = line_width(self.scene, coverage.field.number)
+        reach = _reach(width)
+        fullest = min(1, width) if self.smooth else 1  # a line thinner than a pixel never fills one
+        near = coverage.beside_contours(coverage.levels_reached(), within=math.ceil(reach))
         values, pixels_a_step = coverage.sample(near)
         levels = np.array(coverage.levels, np.float32)
         line = _nearest(levels, values)
         distance = np.abs(values - levels.take(line)) * pixels_a_step
-        share = (self._reach - distance).clip(0, self._fullest)
+        share = (reach - distance).clip(0, fullest)
         step = (share * self._steps + 0.5).astype(np.uint8)
         entries = line * self._steps + step
         entries *= step > 0  # the background; a product is faster than a mask

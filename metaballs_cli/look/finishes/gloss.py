@@ -1,7 +1,8 @@
 """Goo and liquid metal. Brightness runs from 0 to 1, and the numbers that shape it were tuned by eye."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,6 +39,7 @@ SHEEN_FALLOFF = 24
 SPARKLE = 0.78  # the small, sharp part
 SPARKLE_EDGE = (0.972, 0.992)  # as cosines of the angle from GLINT
 BOUNCE_SPAN = (0.1, 1)  # as cosines of the angle from FLOOR
+SPHERES_KEPT = 4  # while `metal` changes, frames on neighbouring threads each have their own
 
 
 def _facing(direction: tuple[float, float, float]) -> Floats:
@@ -65,14 +67,27 @@ def _chrome(rim: Floats) -> Floats:
     return chrome
 
 
+class _Lights(NamedTuple):
+    """Over the sphere, all that does not depend on `metal`."""
+
+    goo: Floats
+    chrome: Floats
+    highlight: Floats
+
+
 @cache
-def _lit_sphere(metal: float, tones: int) -> Bytes:
+def _lights() -> _Lights:
     _, _, forward = sphere_normals()
     rim = (1 - forward) ** 2
-    goo = _goo(rim)
-    brightness = goo + (_chrome(rim) - goo) * metal
     glint = _facing(GLINT).clip(0, 1)
     highlight = SHEEN * glint**SHEEN_FALLOFF + SPARKLE * smoothstep(*SPARKLE_EDGE, glint)
+    return _Lights(_goo(rim), _chrome(rim), highlight)
+
+
+@lru_cache(maxsize=SPHERES_KEPT)
+def _lit_sphere(metal: float, tones: int) -> Bytes:
+    goo, chrome, highlight = _lights()
+    brightness = goo + (chrome - goo) * metal
     brightness += (1 - brightness) * highlight
     sphere: Bytes = (brightness.clip(0, 1) * (tones - 1) + 0.5).astype(np.uint8)
     return sphere
@@ -87,12 +102,13 @@ class Gloss(Finish):
     def __init__(self, layout: Layout, ramp: Ramp) -> None:
         self._ramp = ramp
         self._surface = Surface(layout)
-        self._sphere = _lit_sphere(layout.scene.metal, ramp.tones)
+        self._scene = layout.scene
 
     def light(self, drawing: Frame, coverage: Coverage) -> Frame:
         if not isinstance(drawing, PaletteFrame):
             raise TypeError("the gloss finish lights a ramp's palette")
         if not drawing.box:
             return drawing
-        tones = lit_like(self._sphere, self._surface, drawing, coverage)
+        metal = self._scene.metal.at(self._scene.moment(coverage.field.number))
+        tones = lit_like(_lit_sphere(metal, self._ramp.tones), self._surface, drawing, coverage)
         return replace(drawing, pixels=self._ramp.with_tones(drawing.pixels, tones))

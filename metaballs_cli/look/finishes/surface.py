@@ -24,7 +24,7 @@ def _typical_radius(layout: Layout) -> float:
     """In pixels, across a ball's narrow way."""
     radius = SHAPE_RADIUS
     if layout.groups:
-        total = sum(spec.radius.mean / spec.stretch * len(members) for spec, members in layout.groups)
+        total = sum(spec.radius.mean / spec.stretch.mean * len(members) for spec, members in layout.groups)
         radius = total / len(layout.balls)
     largest = SHAPE_RADIUS if layout.shape else 1
     return max(min(radius, largest) * min(layout.scene.size), 1)
