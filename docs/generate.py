@@ -31,6 +31,8 @@ LIMITS = {
     "Positions": f"{limits.COORDINATE} widths or heights from the corner",
     "Thresholds and colours": f"{limits.BANDS}, each sweeping through up to {limits.CURVE_STOPS} values",
     "A table path": f"{limits.TABLE_POINTS:,} points",
+    "A tracker's file": f"{limits.TRACKS:,} tracks, {limits.TRACKED_POINTS:,} points in all",
+    "A ball's keys": f"{limits.KEYS:,}",
     "A brush profile": f"{limits.PROFILE_STEPS:,} values",
     "Text or a seed": f"{limits.TEXT_LENGTH} characters",
     "A scene or CSV": f"{limits.TEXT_FILE_BYTES:,} bytes",

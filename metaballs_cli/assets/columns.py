@@ -12,6 +12,7 @@ UNIT = re.compile(r"[(\[][^()\[\]]*[)\]]$")
 NOT_A_PLACE = re.compile(r"vel|velocity|speed|acc|accel|acceleration|err|error", re.IGNORECASE)
 NAME_ROWS = ("individuals", "bodyparts")  # how DeepLabCut labels the rows of names above x and y
 FRAME_NAMES = ("frame", "frame_idx")
+TIME_NAMES = ("t", "time")
 SUBJECT_NAMES = ("track", "track_id", "particle", "individual", "ball", "id")
 
 
@@ -26,6 +27,7 @@ class Header(NamedTuple):
     width: int
     unused: list[Pair]  # those beside a plain x and y
     frame: int | None = None
+    time: int | None = None
     subject: int | None = None  # says whose point a row is, where each frame has several rows
 
 
@@ -78,7 +80,7 @@ def check_no_lone_axis(row: Row) -> None:
     """Under `t,x`, the two columns are not a point."""
     names = {cell.lower() for cell in row.cells if cell}
     for axis, other in ("xy", "yx"):
-        if axis in names and other not in names and names & {"t", "time", *FRAME_NAMES}:
+        if axis in names and other not in names and names & {*TIME_NAMES, *FRAME_NAMES}:
             raise Invalid(f"line {row.line} names a column {axis}, but none {other}")
 
 
@@ -97,5 +99,6 @@ def as_header(row: Row, above: list[Row]) -> Header | None:
         width=len(row.cells),
         unused=unused,
         frame=_column(row.cells, FRAME_NAMES),
+        time=_column([UNIT.sub("", cell).strip() for cell in row.cells], TIME_NAMES),
         subject=_column(row.cells, SUBJECT_NAMES),
     )

@@ -18,8 +18,6 @@ UNIT_NAME = re.compile(r"\(\D*\)|\[\D*\]|[mcµ]?m|m?s|sec|px|pixels?|%|-", re.IG
 MISSING = {"", "nan", "na", "n/a", "#n/a", "#nv", "<na>", "null", "none", "-"}
 
 SPARE_LINES = 100  # for titles, headers and totals
-MOST_TRACKS = 2000
-MOST_TRACKED_POINTS = 500_000  # in all the tracks of one file
 
 
 class PointCells(NamedTuple):
@@ -30,6 +28,11 @@ class PointCells(NamedTuple):
     y: str
 
 
+class TimeCell(NamedTuple):
+    line: int
+    text: str  # empty where the file gives none
+
+
 class Track(NamedTuple):
     name: str
     points: list[PointCells | None]  # None where the tracker lost it
@@ -37,6 +40,7 @@ class Track(NamedTuple):
 
 class PointTable(NamedTuple):
     tracks: list[Track]  # all of one length
+    times: list[TimeCell]  # one for each point of a track
     notes: list[str]  # on what was left out
 
 
@@ -135,35 +139,57 @@ def _check_commas(rows: list[Row], header: Header) -> None:
 def _check_size(tracks: int, length: int) -> None:
     if not 1 <= length <= limits.TABLE_POINTS:
         raise Invalid(f"has {length:,} points; a path takes 1 to {limits.TABLE_POINTS:,} rows of x,y")
-    if tracks > MOST_TRACKS or tracks * length > MOST_TRACKED_POINTS:
-        most = f"{MOST_TRACKS:,} tracks and {MOST_TRACKED_POINTS:,} points in all"
+    if tracks > limits.TRACKS or tracks * length > limits.TRACKED_POINTS:
+        most = f"{limits.TRACKS:,} tracks and {limits.TRACKED_POINTS:,} points in all"
         raise Invalid(f"has {tracks:,} tracks of {length:,} points; the limit is {most}")
+
+
+def _as_number(cell: str) -> float | None:
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return None
+
+
+def _moment_column(rows: list[Row], header: Header, subject: int) -> int | None:
+    """The column that says which rows belong together: the frame or else the time."""
+    if header.frame is not None:
+        return header.frame
+    numbers_the_rows = len({_cell(row, subject) for row in rows}) == len(rows)
+    return None if numbers_the_rows else header.time
 
 
 def _rows_by_subject(rows: list[Row], header: Header) -> dict[str, list[Row | None]]:
     """Where several rows share a frame, each subject's row at each frame."""
     one_subject: dict[str, list[Row | None]] = {"": list(rows)}
-    if header.frame is None or header.subject is None:
+    if header.subject is None or (column := _moment_column(rows, header, header.subject)) is None:
         return one_subject
-    frames = {_cell(row, header.frame) for row in rows}
-    if len(frames) == len(rows) or not all(frame.isdecimal() for frame in frames):
+    row_frames = [frame for row in rows if (frame := _as_number(_cell(row, column))) is not None]
+    frames = set(row_frames)
+    if len(frames) == len(rows) or len(row_frames) < len(rows):
         return one_subject
-    subjects: dict[str, dict[str, Row]] = {}
-    for row in rows:
+    subjects: dict[str, dict[float, Row]] = {}
+    for row, frame in zip(rows, row_frames, strict=True):
         by_frame = subjects.setdefault(_cell(row, header.subject), {})
-        earlier = by_frame.setdefault(_cell(row, header.frame), row)
+        earlier = by_frame.setdefault(frame, row)
         if earlier is not row:
             raise Invalid(f"lines {earlier.line} and {row.line} have the same track and frame; give each its own track")
     _check_size(len(subjects) * len(header.pairs), len(frames))
-    in_order = sorted(frames, key=float)
+    in_order = sorted(frames)
     return {name: [by_frame.get(frame) for frame in in_order] for name, by_frame in subjects.items()}
 
 
-def _tracks(rows: list[Row], header: Header, may_be_large: bool) -> list[Track]:
-    subjects = _rows_by_subject(rows, header)
-    _check_size(len(subjects) * len(header.pairs), max(map(len, subjects.values())))
-    if may_be_large:
-        _check_commas(rows, header)
+def _times(subjects: dict[str, list[Row | None]], header: Header) -> list[TimeCell]:
+    times = []
+    for rows_of_frame in zip(*subjects.values(), strict=True):
+        row = next(filter(None, rows_of_frame))
+        text = "" if header.time is None else _cell(row, header.time)
+        text = text.replace("\N{MINUS SIGN}", "-").replace(",", ".")
+        times.append(TimeCell(row.line, "" if text.lower() in MISSING else text))
+    return times
+
+
+def _tracks(subjects: dict[str, list[Row | None]], header: Header) -> list[Track]:
     tracks: list[Track] = []
     for subject, own_rows in subjects.items():
         for pair in header.pairs:
@@ -191,4 +217,8 @@ def read_tracks(file: Path, *, may_be_large: bool) -> PointTable:
             continue
         kept.append(row if named else _without_empty_columns(row))
         _check_width(kept[-1], header)
-    return PointTable(_tracks(kept, header, may_be_large), notes)
+    subjects = _rows_by_subject(kept, header)
+    _check_size(len(subjects) * len(header.pairs), max(map(len, subjects.values())))
+    if may_be_large:
+        _check_commas(kept, header)
+    return PointTable(_tracks(subjects, header), _times(subjects, header), notes)

@@ -110,11 +110,11 @@ def _check_region(spec: BallSpec, scene: Scene) -> None:
     raise scene.error("region", f"is too small for a ball of radius {radius:g}; the largest that fits is {fits:g}")
 
 
-def _reaches(groups: list[BallGroup], scene: Scene) -> Floats:
+def _reaches(groups: list[BallGroup], balls: tuple[Ball, ...], scene: Scene) -> Floats:
     """How far each ball extends across and down, as shares of the picture."""
     reaches = np.zeros((sum(len(group.members) for group in groups), 2))
     for spec, members in groups:
-        if scene.region:
+        if scene.region and not all(balls[index].path.is_directed for index in members):
             _check_region(spec, scene)
         reaches[members] = spec.reach()
     return reaches / scene.sides
@@ -159,7 +159,7 @@ class Layout:
         if scene.generated:
             self.balls += tuple(generated_balls(scene, radius, self.shape, self.chance))
         groups = _grouped(self.balls, scene, radius)
-        self.routes = Routes(scene, [ball.path for ball in self.balls], _reaches(groups, scene))
+        self.routes = Routes(scene, [ball.path for ball in self.balls], _reaches(groups, self.balls, scene))
         self.groups = _with_strengths(groups, scene, self.routes)
         self.gathers = any(spec.melts for spec, _ in groups)
 

@@ -23,6 +23,7 @@ class Routes:
         """`reach` is how far each ball extends across and down, as shares of the picture."""
         self._scene = scene
         self._count = len(paths)
+        self._is_directed = np.array([path.is_directed for path in paths], bool)[:, None]
         by_kind = defaultdict(list)
         for index, path in enumerate(paths):
             by_kind[type(path)].append(index)
@@ -62,7 +63,9 @@ class Routes:
     def over(self, frames: Floats) -> Floats:
         """Positions shaped (frames, balls, 2)."""
         positions = self._on_stage(frames.astype(float))
-        return self._into_region(positions) if self._into_region else positions
+        if not self._into_region:
+            return positions
+        return np.where(self._is_directed, positions, self._into_region(positions))
 
     def _new_block(self, block: int) -> Floats:
         return self.over(np.arange(self._block_length, dtype=float) + block * self._block_length)

@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from metaballs_cli.arrays import Floats, Integers, smoothstep
+from metaballs_cli.engine.pacing import Track, paced
 from metaballs_cli.engine.stage import Stage
+from metaballs_cli.engine.timed import keys, timed_table
 from metaballs_cli.scene import paths as kinds
 from metaballs_cli.scene.model import Scene
-
-# From frame numbers, shaped (frames, 1, 1), to shares of the stage, shaped (frames, balls, 2).
-Track = Callable[[Floats], Floats]
 
 RUN_OUT = 16  # entries added at each end of an open table; a spline feels a point that far away by less than 1e-9
 QUARTER_TURN = 0.25
@@ -51,6 +50,7 @@ def _b_spline(control: Callable[[Integers], Floats], position: Floats) -> Floats
     return point
 
 
+@paced
 def sines(paths: Sequence[kinds.Sines], scene: Scene) -> Track:
     most_waves = max(max(len(path.x), len(path.y)) for path in paths)
     waves = np.zeros((most_waves, 3, len(paths), 2))  # those that a ball lacks have no amplitude
@@ -105,30 +105,34 @@ def _entry_reader(paths: Sequence[kinds.Table], listings: list[_Listing]) -> Cal
     return lambda index: entries.take((first + index % count)[..., 0], axis=0)
 
 
-def _table_positions(paths: Sequence[kinds.Table], listings: list[_Listing], scene: Scene) -> Track:
+def _is_open_ended(path: kinds.Table, scene: Scene) -> bool:
+    """Tables wrap around, but without `loop` or a `step` of its own, one runs from its start to its last point."""
+    return path.step is None and not scene.loop
+
+
+def _table_positions(paths: Sequence[kinds.Table], scene: Scene, *, run_out: int) -> Track:
     """From frames to how many entries along its table each ball is."""
     length = _each([len(path.points) for path in paths])
     start = _each([path.start for path in paths])
     step = _each([len(path.points) / scene.frames if path.step is None else path.step for path in paths])
-    open_ended = np.array([[listing.open_ended] for listing in listings])
+    open_ended = np.array([[_is_open_ended(path, scene)] for path in paths])
     open_start = np.minimum(start % length, length - 1)
 
     def positions(frames: Floats) -> Floats:
         progress = np.clip(frames / (scene.frames - 1), 0, 1) if scene.frames > 1 else 1
-        to_the_end = RUN_OUT + open_start + (length - 1 - open_start) * progress
+        to_the_end = run_out + open_start + (length - 1 - open_start) * progress
         return np.where(open_ended, to_the_end, (start + frames * step) % length)
 
     return positions
 
 
-def table(paths: Sequence[kinds.Table], scene: Scene) -> Track:
-    """Tables wrap around, but without `loop` or a `step` of its own, one runs from its start to its last point."""
+def _even_table(paths: Sequence[kinds.Table], scene: Scene) -> Track:
     listings = []
     for path in paths:
-        is_curved = scene.spline if path.spline is None else path.spline
-        listings.append(_Listing(id(path.points), is_curved, open_ended=path.step is None and not scene.loop))
+        is_curved = path.is_curved(by_default=scene.spline)
+        listings.append(_Listing(id(path.points), is_curved, open_ended=_is_open_ended(path, scene)))
     entry = _entry_reader(paths, listings)
-    positions = _table_positions(paths, listings, scene)
+    positions = _table_positions(paths, scene, run_out=RUN_OUT)
     curved = np.array([[listing.curved] for listing in listings])
 
     def track(frames: Floats) -> Floats:
@@ -142,6 +146,20 @@ def table(paths: Sequence[kinds.Table], scene: Scene) -> Track:
     return track
 
 
+@paced
+def table(paths: Sequence[kinds.Table], scene: Scene) -> Track:
+    even = [path for path in paths if not path.times]
+    timed = [path for path in paths if path.times]
+    if not timed:
+        return _even_table(even, scene)
+    tracks = [_even_table(even, scene)] if even else []
+    tracks.append(timed_table(timed, scene, _table_positions(timed, scene, run_out=0)))
+    even_first = np.argsort([bool(path.times) for path in paths], kind="stable")
+    as_given = np.argsort(even_first)
+    return lambda frames: np.concatenate([track(frames) for track in tracks], axis=1)[:, as_given]
+
+
+@paced
 def orbit(paths: Sequence[kinds.Orbit], scene: Scene) -> Track:
     stage = Stage.of(scene)
     center = _each([path.center for path in paths])
@@ -157,6 +175,7 @@ def _triangle_wave(turns: Floats) -> Floats:
     return wave
 
 
+@paced
 def bounce(paths: Sequence[kinds.Bounce], scene: Scene) -> Track:
     center = _each([path.center for path in paths])
     amplitude = _each([path.amplitude for path in paths])
@@ -173,6 +192,7 @@ def noise(keys: Integers) -> Floats:
     return top_24_bits / 2**24
 
 
+@paced
 def drift(paths: Sequence[kinds.Drift], scene: Scene) -> Track:
     center = _each([path.center for path in paths])
     amplitude = _each([path.amplitude for path in paths])
@@ -187,6 +207,7 @@ def drift(paths: Sequence[kinds.Drift], scene: Scene) -> Track:
     return lambda frames: center + amplitude * _b_spline(control, turns * frames / scene.frames + stagger)
 
 
+@paced
 def lava(paths: Sequence[kinds.Lava], scene: Scene) -> Track:
     center = _each([path.center for path in paths])
     sway = _each([path.sway for path in paths])
@@ -226,6 +247,7 @@ def gather(paths: Sequence[kinds.Gather], scene: Scene) -> Track:
 TRACKS: dict[type[kinds.Path], Callable[[Sequence[Any], Scene], Track]] = {
     kinds.Sines: sines,
     kinds.Table: table,
+    kinds.Keys: keys,
     kinds.Orbit: orbit,
     kinds.Bounce: bounce,
     kinds.Drift: drift,

@@ -117,6 +117,7 @@ def checked(scene: Scene) -> Scene:
     scene = bands.pair(scene)
     if scene.loop:
         loops.check_closed(scene)
+    loops.check_keys(scene)
     _check_curves(scene)
     _check_start(scene)
     _check_half_life(scene)

@@ -19,7 +19,7 @@ from metaballs_cli.scene.clock import Clock, Moment, Time
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.color_syntax import COLOR, COLORS, OPAQUE_COLOR
 from metaballs_cli.scene.curve_syntax import curve_of
-from metaballs_cli.scene.curves import Curve
+from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.declare import record_kind, setting
 from metaballs_cli.scene.files import PICTURE
 from metaballs_cli.scene.fonts import FONT, Font
@@ -30,6 +30,7 @@ from metaballs_cli.scene.sound_settings import SOUND_FILE, SOUND_START
 from metaballs_cli.scene.times import TIME
 from metaballs_cli.scene.units import Rectangle
 from metaballs_cli.scene.values import DEPTH, SWITCH, TEXT, choice, number, several, whole
+from metaballs_cli.scene.warp import Warp
 
 VERSION = 2
 FLEXIBLE = ("size", "fps")  # what --max-size may lower, unless the user chose it
@@ -176,8 +177,11 @@ class Scene(BallDefaults):
     )
 
     motion: str = setting(choice(MOTIONS), default="sines", help="How generated balls move.", group=MOTION)
-    speed: float = setting(
-        number(0, 100), default=1.0, help="Their pace; 0 holds them still. On a path, laps a clip.", group=MOTION
+    speed: Curve[float] = setting(
+        curve_of(number(0, 100)),
+        default=constant(1.0),
+        help="Their pace; 0 holds them still. On a path, laps a clip. Takes a curve.",
+        group=MOTION,
     )
     path: Table | None = setting(
         SHARED_TABLE, help="A CSV of x,y rows, or a tracker's, for balls to follow.", group=MOTION
@@ -382,6 +386,14 @@ class Scene(BallDefaults):
         """Where a frame of the scene is in an output. It is negative if the output begins after it."""
         shifted = scene_frame - self.start_frame
         return shifted % self.frames if self.loop else shifted
+
+    @cached_property
+    def warp(self) -> Warp:
+        return Warp.of(lambda frame: self.speed.at(self.moment(frame)), self.clock.end)
+
+    @property
+    def mean_speed(self) -> float:
+        return self.speed.first if self.speed.is_constant else self.warp.mean_speed
 
     def origin(self, key: str) -> Origin:
         return self.origins.get(key, Origin())

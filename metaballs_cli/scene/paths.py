@@ -3,10 +3,11 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 from metaballs_cli import limits
 from metaballs_cli.invalid import Invalid
+from metaballs_cli.scene.clock import Clock, Time
 from metaballs_cli.scene.declare import (
     REQUIRED,
     ReadContext,
@@ -14,14 +15,19 @@ from metaballs_cli.scene.declare import (
     ValueKind,
     read_key,
     read_record,
+    read_values,
     record_kind,
     record_schema,
     setting,
     tidy_keys,
     write_record,
 )
+from metaballs_cli.scene.easing import DEFAULT_EASE, EASES, to_ease
 from metaballs_cli.scene.files import locate
-from metaballs_cli.scene.tables import names_of, picked, read_table
+from metaballs_cli.scene.table_times import MOST_TIME, is_rising
+from metaballs_cli.scene.tables import Track, names_of, picked, read_table
+from metaballs_cli.scene.times import TIME
+from metaballs_cli.scene.timing import Cue, Cues, check_cues
 from metaballs_cli.scene.units import ACROSS, DOWN, POINT, Point, length
 from metaballs_cli.scene.values import SWITCH, choice, number, row, several, whole
 
@@ -30,6 +36,13 @@ PAIR = row("X,Y", (ANY_NUMBER, ANY_NUMBER))
 UNITS = choice(("shares", "pixels", "fit"))
 POINTS = several(POINT, most=limits.TABLE_POINTS)
 TRACKS = several(POINTS, most=limits.BALLS)
+TIMES = several(number(-MOST_TIME, MOST_TIME), most=limits.TABLE_POINTS, least=2)
+EASE = ValueKind(
+    read=lambda value, _: to_ease(value),
+    schema={"anyOf": [{"enum": list(EASES)}, {"type": "string"}]},
+    metavar="NAME",
+    choices=(*EASES, "cubic-bezier(a,b,c,d)"),
+)
 MIDDLE = (0.5, 0.5)
 
 
@@ -54,6 +67,8 @@ WAVES_DOWN = WAVES_ACROSS._replace(read=_read_waves_down)
 
 class Path:
     """Where one ball goes. Each kind is a record of settings."""
+
+    is_directed: ClassVar[bool] = False  # it says just where the ball is and when, whatever the region and the speed
 
     def cycle_counts(self) -> list[float]:
         """The numbers that must be whole for the path to close."""
@@ -88,6 +103,16 @@ class Table(Path):
         automatic="one lap a clip; without loop, to the last point",
     )
     spline: bool | None = setting(SWITCH, help="Curve smoothly through the points.", automatic="the scene's")
+    times: tuple[float, ...] | None = setting(
+        TIMES, help="When each point is reached, in any unit; stretched to a lap.", automatic="even, or a CSV's"
+    )
+
+    def __post_init__(self) -> None:
+        if self.times and len(self.times) != len(self.points):
+            raise Invalid(f"has {len(self.times):,} values for {len(self.points):,} points; give one for each", "times")
+
+    def is_curved(self, *, by_default: bool) -> bool:
+        return by_default if self.spline is None else self.spline
 
     def one_for_each_track(self) -> list["Table"]:
         return [self]
@@ -100,7 +125,36 @@ class Tracks(Table):
     tracks: tuple[tuple[Point, ...], ...] = ()
 
     def one_for_each_track(self) -> list[Table]:
-        return [Table(points, start=self.start, step=self.step, spline=self.spline) for points in self.tracks]
+        return [Table(points, self.start, self.step, spline=self.spline, times=self.times) for points in self.tracks]
+
+
+@dataclass(frozen=True)
+class Key:
+    to: Point = setting(POINT, default=REQUIRED, help="Where the ball is, as [x, y]; it may be outside the picture.")
+    at: Time | None = setting(TIME, help="When it is there: 1.5s, 75f or 40%.", automatic="between its neighbours")
+    ease: str = setting(EASE, default=DEFAULT_EASE, help="How it arrives.")
+
+
+@dataclass(frozen=True)
+class Keys(Path):
+    """Places, each reached at its own time."""
+
+    is_directed = True
+
+    keys: tuple[Key, ...] = setting(
+        several(record_kind(Key), most=limits.KEYS),
+        default=REQUIRED,
+        help='Give [{ at = "1s", to = [x, y], ease = "out" }, ...].',
+    )
+    spline: bool = setting(SWITCH, default=False, help="Curve smoothly through the keys.")
+
+    @property
+    def cues(self) -> Cues:
+        return tuple(Cue(key.at, key.ease) for key in self.keys)
+
+    def check(self, clock: Clock) -> None:
+        """Raises `Invalid` if its times do not fit the clip."""
+        check_cues(self.cues, clock, ends_as_it_starts=self.keys[0].to == self.keys[-1].to)
 
 
 @dataclass(frozen=True)
@@ -165,6 +219,7 @@ class Gather(Sines):
 PATH_KINDS: dict[str, type[Path]] = {
     "sines": Sines,
     "table": Table,
+    "keys": Keys,
     "orbit": Orbit,
     "bounce": Bounce,
     "drift": Drift,
@@ -176,11 +231,20 @@ KIND = choice(PATH_KINDS)
 
 
 def _table_of(tracks: Sequence[tuple[Point, ...]], other_keys: dict[str, Any], context: ReadContext) -> Table:
-    # The points are shares already, so one stands in for them while the other keys are read.
-    path = read_record(Table, {**other_keys, "points": [MIDDLE]}, context, also=("kind", "units", "file", "track"))
+    values = read_values(Table, other_keys, context, also=("kind", "units", "file", "track"))
+    if not is_rising(values.get("times", ())):
+        raise Invalid("must each be later than the one before", "times")
     if len(tracks) == 1:
-        return replace(path, points=tracks[0])
-    return Tracks(points=tracks[0], start=path.start, step=path.step, spline=path.spline, tracks=tuple(tracks))
+        return Table(tracks[0], **values)
+    return Tracks(tracks[0], tracks=tuple(tracks), **values)
+
+
+def _table_from_file(tracks: list[Track], other_keys: dict[str, Any], context: ReadContext) -> Table:
+    """A `step` counts rows, so with one the file's times are not used."""
+    path = _table_of([track.points for track in tracks], other_keys, context)
+    if path.times or path.step is not None:
+        return path
+    return replace(path, times=tracks[0].times)
 
 
 def _read_table_with_file(table: dict[str, Any], context: ReadContext, *, fit: bool, shared: bool) -> Table:
@@ -195,7 +259,7 @@ def _read_table_with_file(table: dict[str, Any], context: ReadContext, *, fit: b
     if len(tracks) > 1 and not shared:
         advice = f'Pick one, as in track = "{tracks[0].name}", or use --path for a ball on each'
         raise Invalid(f"has {len(tracks)} tracks ({names_of(tracks)}), and a ball follows one. {advice}", "file")
-    return _table_of([track.points for track in tracks], table, context)
+    return _table_from_file(tracks, table, context)
 
 
 def _read_written_tracks(table: dict[str, Any], context: ReadContext) -> Table:
@@ -207,11 +271,16 @@ def _read_written_tracks(table: dict[str, Any], context: ReadContext) -> Table:
     return _table_of(tracks, table, context)
 
 
+def _implied_kind(table: dict[str, Any]) -> type[Path]:
+    if table.keys() & {"points", "file", "tracks"}:
+        return Table
+    return Keys if "keys" in table else Sines
+
+
 def _read_path(value: object, context: ReadContext, *, shared: bool = False) -> Path:
     """A `shared` path is for generated balls, and may have several tracks."""
     table = tidy_keys(value)
-    implied = Table if table.keys() & {"points", "file", "tracks"} else Sines
-    name = read_key(KIND, table.pop("kind", KIND_NAMES[implied]), context, key="kind")
+    name = read_key(KIND, table.pop("kind", KIND_NAMES[_implied_kind(table)]), context, key="kind")
     kind = PATH_KINDS[name]
     units = None
     if "units" in table:
@@ -223,6 +292,8 @@ def _read_path(value: object, context: ReadContext, *, shared: bool = False) -> 
         raise Invalid('"fit" is for the points of a CSV, given as file = "NAME.csv"', "units")
     if kind is Table and shared and "tracks" in table:
         return _read_written_tracks(table, context)
+    if kind is Table and "points" in table:
+        return _table_of([read_key(POINTS, table.pop("points"), context, key="points")], table, context)
     return read_record(kind, table, context, also=("kind", "units", "file"))
 
 
@@ -256,8 +327,7 @@ def _read_shared_table(value: object, context: ReadContext) -> Table:
     if isinstance(value, str) and value.startswith("{"):
         value = _parse_inline_table(value)
     elif isinstance(value, str | os.PathLike):
-        tracks = read_table(locate(value, context), context)
-        return _table_of([track.points for track in tracks], {}, context)
+        return _table_from_file(read_table(locate(value, context), context), {}, context)
     elif isinstance(value, list | tuple):
         value = {"points": value}
     path = _read_path(value, context, shared=True)

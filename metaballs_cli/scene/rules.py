@@ -59,6 +59,15 @@ def _has_generated_balls(scene: Scene) -> bool:
     return scene.generated > 0
 
 
+def _has_undirected_ball(scene: Scene) -> bool:
+    return any(not ball.path.is_directed for ball in _every_ball(scene))
+
+
+def _takes_speed(scene: Scene) -> bool:
+    """A curve also warps time along written paths."""
+    return _has_generated_balls(scene) or (not scene.speed.is_constant and _has_undirected_ball(scene))
+
+
 def _has_long_ball(scene: Scene) -> bool:
     return any(_is_long(ball, scene) for ball in _every_ball(scene))
 
@@ -114,11 +123,12 @@ LONG_FORMS = 'form = "ellipse" or "capsule"'
 
 FOR_GENERATED_BALLS = (
     Rule(
-        keys=("motion", "speed", "path", "variety"),
+        keys=("motion", "path", "variety"),
         needs=_has_generated_balls,
         decided_by=("ball", "balls"),
         otherwise=NONE_GENERATED,
     ),
+    Rule(keys=("speed",), needs=_takes_speed, decided_by=("ball", "balls"), otherwise=NONE_GENERATED),
     Rule(
         keys=("seed",),
         needs=_has_generated_balls,
@@ -141,6 +151,12 @@ DETAILS = (
         needs=_has_undecided_table,
         decided_by=("path", "ball", "motion"),
         otherwise="it is for table paths, and none follows it; add --path FILE",
+    ),
+    Rule(
+        keys=("region",),
+        needs=lambda scene: not scene.ball or _has_undirected_ball(scene),
+        decided_by=("ball", "balls"),
+        otherwise="balls with keys go just where their keys say",
     ),
     *(_inherited(key) for key in settings_of(BallDefaults)),
     Rule(keys=("stretch",), needs=_has_long_ball, decided_by=("form", "ball"), otherwise=NOT_LONG),

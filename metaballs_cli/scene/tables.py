@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from metaballs_cli import limits
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.declare import ReadContext
+from metaballs_cli.scene.table_times import is_even, row_times
 from metaballs_cli.scene.units import ACROSS, DOWN, PIXELS_ADVICE, Point
 from metaballs_cli.scene.values import number
 
@@ -24,6 +26,7 @@ NAMES_SHOWN = 12
 class Track(NamedTuple):
     name: str
     points: tuple[Point, ...]
+    times: tuple[float, ...] | None = None  # the same for all of a file's tracks
 
 
 def _fit_advice(file: Path) -> str:
@@ -45,16 +48,16 @@ def _read_point(cells: "PointCells", file: Path, context: ReadContext, fit: bool
         raise Invalid(problem) from None
 
 
-def _bridged(known: dict[int, Point], length: int) -> tuple[Point, ...]:
+def _bridged(known: dict[int, Point], times: Sequence[float]) -> tuple[Point, ...]:
     """A straight line across each gap. Before its first known point and after its last, a track holds still."""
     first = min(known)
     points = [known[first]] * first
     for (start, (x0, y0)), (end, (x1, y1)) in pairwise(known.items()):
         points.append((x0, y0))
         for index in range(start + 1, end):
-            part = (index - start) / (end - start)
+            part = (times[index] - times[start]) / (times[end] - times[start])
             points.append((x0 + (x1 - x0) * part, y0 + (y1 - y0) * part))
-    points += [known[max(known)]] * (length - len(points))
+    points += [known[max(known)]] * (len(times) - len(points))
     return tuple(points)
 
 
@@ -72,8 +75,8 @@ def _fitted(tracks: list[Track], picture_size: tuple[int, int]) -> list[Track]:
         return round(0.5 + offset / units_per_pixel / side, FIT_DIGITS)
 
     return [
-        Track(name, tuple((share(x - middle_x, width), share(y - middle_y, height)) for x, y in points))
-        for name, points in tracks
+        Track(name, tuple((share(x - middle_x, width), share(y - middle_y, height)) for x, y in points), times)
+        for name, points, times in tracks
     ]
 
 
@@ -91,19 +94,24 @@ def _read_tracks(file: Path, context: ReadContext, fit: bool) -> list[Track]:
     from metaballs_cli.assets.tables import read_tracks
 
     table = read_tracks(file, may_be_large=context.in_pixels or fit)
+    notes = list(table.notes)
+    order, times = row_times(table.times, notes)
+    uneven_times = times if times and not is_even(times) else None
     tracks = []
     empty = []
     gaps = 0
     for name, cells in table.tracks:
-        known = {index: _read_point(point, file, context, fit) for index, point in enumerate(cells) if point}
+        in_order = [cells[row] for row in order]
+        known = {index: _read_point(point, file, context, fit) for index, point in enumerate(in_order) if point}
         if known:
-            tracks.append(Track(name, _bridged(known, len(cells))))
+            tracks.append(Track(name, _bridged(known, uneven_times or range(len(cells))), uneven_times))
             gaps += len(cells) - len(known)
         else:
             empty.append(name)
     if not tracks:
         raise Invalid(f"has only blank points; a path takes 1 to {limits.TABLE_POINTS:,} rows of x,y")
-    notes = list(table.notes)
+    if all(track.points[0] == track.points[-1] for track in tracks):  # even times too say that a lap ends there
+        tracks = [track._replace(times=times) for track in tracks]
     if empty:
         notes.append(f"tracks with no points were left out: {_listed(empty)}")
     if gaps:

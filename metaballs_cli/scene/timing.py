@@ -44,14 +44,18 @@ def arrivals(cues: Cues, clock: Clock) -> tuple[float, ...]:
 
 
 def leg_at(cues: Cues, moment: Moment) -> Leg:
-    times = arrivals(cues, moment.clock)
-    reached = bisect_right(times, moment.progress + SAME_TIME) - 1
+    return leg_among(cues, arrivals(cues, moment.clock), moment.progress)
+
+
+def leg_among(cues: Cues, times: tuple[float, ...], progress: float) -> Leg:
+    """For a caller that keeps the `arrivals`, as looking them up takes longer the more stops there are."""
+    reached = bisect_right(times, progress + SAME_TIME) - 1
     if reached < 0:
         return Leg(0, 0, 0.0)
     if reached == len(times) - 1:
         return Leg(reached % len(cues), reached % len(cues), 0.0)
     following = (reached + 1) % len(cues)
-    elapsed = max(moment.progress - times[reached], 0) / (times[reached + 1] - times[reached])
+    elapsed = max(progress - times[reached], 0) / (times[reached + 1] - times[reached])
     return Leg(reached, following, ease_function(cues[following].ease)(elapsed))
 
 

@@ -4,7 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from metaballs_cli.engine.motions.context import MotionContext
+from metaballs_cli.scene.loops import nearest_moving
+from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.paths import Path, Table
+
+
+def _speed_along(table: Table, scene: Scene) -> float:
+    """Nobody can aim a curve's mean at a whole number of laps, so it is rounded to one."""
+    speed = scene.mean_speed
+    if scene.speed.is_constant or not speed or table.step == 0:
+        return speed
+    if table.step is None:
+        return nearest_moving(speed)
+    laps = scene.frames * table.step / len(table.points)
+    return nearest_moving(laps * speed) / laps if scene.loop else speed
 
 
 def _around(table: Table, count: int, context: MotionContext) -> Iterator[Table]:
@@ -12,13 +25,13 @@ def _around(table: Table, count: int, context: MotionContext) -> Iterator[Table]
     length = len(table.points)
     step = length / context.scene.frames if table.step is None else table.step
     for index in range(count):
-        yield replace(table, start=table.start + index * length / count, step=step * context.scene.speed)
+        yield replace(table, start=table.start + index * length / count, step=step * _speed_along(table, context.scene))
 
 
 def _to_the_end(table: Table, count: int, context: MotionContext) -> Iterator[Table]:
     """The balls start spread along the table. Their first lap ends on its last point, and so does each further one."""
     length = len(table.points)
-    laps = context.scene.speed
+    laps = _speed_along(table, context.scene)
     last = length - 1
     first = min(table.start % length, last)
     for index in range(count):

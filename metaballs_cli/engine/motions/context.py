@@ -49,7 +49,7 @@ class MotionContext(NamedTuple):
         return low + (high - low) * self.random()
 
     def paced(self, cycles_a_second: float, least: int = 1) -> Pace:
-        wanted = cycles_a_second * self.scene.seconds * self.scene.speed
+        wanted = cycles_a_second * self.scene.seconds * self.scene.mean_speed
         cycles = min(max(least, round(wanted)), limits.CYCLES)
         return Pace(cycles, shrink=min(1, wanted / cycles))
 
