@@ -10,6 +10,7 @@ import numpy as np
 
 from metaballs_cli.arrays import Floats, Integers
 from metaballs_cli.engine.brushes import Body, height_map
+from metaballs_cli.engine.dance import dancing
 from metaballs_cli.engine.generated import DEFAULT_STRETCH, automatic_radius, generated_balls
 from metaballs_cli.engine.routes import Routes
 from metaballs_cli.engine.shape import Shape
@@ -20,6 +21,7 @@ from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.model import Ball, Scene
 from metaballs_cli.scene.paths import Gather
 from metaballs_cli.scene.seeds import Chance
+from metaballs_cli.scene.sound_track import RisingSignals
 
 UPRIGHT = constant(0.0)
 UNSTRETCHED = constant(1.0)
@@ -61,6 +63,15 @@ class BallSpec(NamedTuple):
             melts=isinstance(ball.path, Gather),
         )
 
+    def for_ball(self, index: int, count: int) -> "BallSpec":
+        """With that ball's own band, wherever it follows the spectrum."""
+        return self._replace(
+            radius=self.radius.for_ball(index, count),
+            strength=self.strength.for_ball(index, count),
+            stretch=self.stretch.for_ball(index, count),
+            angle=self.angle.for_ball(index, count),
+        )
+
     @property
     def is_fixed(self) -> bool:
         return all(curve.is_constant for curve in (self.radius, self.strength, self.stretch, self.angle))
@@ -95,7 +106,7 @@ class BallGroup(NamedTuple):
 def _grouped(balls: tuple[Ball, ...], scene: Scene, radius: Curve[float]) -> list[BallGroup]:
     members = defaultdict(list)
     for index, ball in enumerate(balls):
-        members[BallSpec.of(ball, scene, radius)].append(index)
+        members[BallSpec.of(ball, scene, radius).for_ball(index, len(balls))].append(index)
     return [BallGroup(spec, np.array(indices)) for spec, indices in members.items()]
 
 
@@ -136,7 +147,7 @@ def _with_strengths(groups: list[BallGroup], scene: Scene, routes: Routes) -> li
         return automatic_strength(scene, routes, samples, count=count, gathering=gathering)
 
     steady = constant(probe(lambda radius: radius.mean))
-    swept = SweptStrength(radii, probe, scene.clock) if has_sweeps else None
+    swept = SweptStrength(radii, probe, scene.clock._replace(signals=RisingSignals())) if has_sweeps else None
 
     def settled(spec: BallSpec) -> BallSpec:
         if not spec.is_automatic:
@@ -158,6 +169,7 @@ class Layout:
         self.balls = scene.ball
         if scene.generated:
             self.balls += tuple(generated_balls(scene, radius, self.shape, self.chance))
+        self.balls = dancing(self.balls, scene, radius)
         groups = _grouped(self.balls, scene, radius)
         self.routes = Routes(scene, [ball.path for ball in self.balls], _reaches(groups, self.balls, scene))
         self.groups = _with_strengths(groups, scene, self.routes)

@@ -42,6 +42,7 @@ class Tints:
         self._scene = layout.scene
         dealt = bands_of(layout.scene).colors
         carried = [ball.color or dealt[index % len(dealt)] for index, ball in enumerate(layout.balls)]
+        carried = [color.for_ball(index, len(carried)) for index, color in enumerate(carried)]
         carried.append(dealt[-1])  # the text or shape
         self._colors = tuple(dict.fromkeys(carried))
         places = {color: index for index, color in enumerate(self._colors)}

@@ -13,12 +13,13 @@ from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.declare import settings_of
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.paths import Gather
+from metaballs_cli.scene.sound_checks import check_signal, frames_of_sound, with_sound
 from metaballs_cli.scene.times import MILLISECONDS
 from metaballs_cli.scene.timing import check_within
 
 
 def _with_length(scene: Scene) -> Scene:
-    """Its frames come from the duration if there is one, or else as given, or else from the paths."""
+    """Its frames come from the duration if there is one, or else as given, or else from the sound or the paths."""
     if scene.duration is not None:
         frames = max(1, round(scene.duration * scene.fps))
         if frames > limits.FRAMES:
@@ -26,6 +27,8 @@ def _with_length(scene: Scene) -> Scene:
         return scene.unchecked(frames=frames)
     if "frames" in scene.origins:
         return scene
+    if frames_heard := frames_of_sound(scene):
+        return scene.unchecked(frames=frames_heard)
     frames = loops.shortest_loop(scene)
     if 1 < frames <= limits.FRAMES:
         return scene.unchecked(frames=frames)
@@ -78,7 +81,7 @@ def _check_radii(scene: Scene) -> None:
             raise scene.error("ball", "must be above 0", index, "radius")
 
 
-def _curves_in(record: object) -> Iterator[tuple[tuple[str | int, ...], Curve[Any]]]:
+def curves_in(record: object) -> Iterator[tuple[tuple[str | int, ...], Curve[Any]]]:
     """Every curve among a record's settings and those of its parts, with the keys that lead to it."""
     for key in settings_of(type(record)):
         value = getattr(record, key)
@@ -89,12 +92,13 @@ def _curves_in(record: object) -> Iterator[tuple[tuple[str | int, ...], Curve[An
                 if isinstance(item, Curve):
                     yield (key, index), item
                 elif is_dataclass(item):
-                    yield from (((key, index, *where), curve) for where, curve in _curves_in(item))
+                    yield from (((key, index, *where), curve) for where, curve in curves_in(item))
 
 
 def _check_curves(scene: Scene) -> None:
-    for (key, *within), curve in _curves_in(scene):
+    for (key, *within), curve in curves_in(scene):
         try:
+            check_signal(curve, str(key), scene)
             curve.check(scene.clock)
         except Invalid as error:
             raise scene.error(str(key), error.problem, *within) from None
@@ -112,6 +116,7 @@ def _check_start(scene: Scene) -> None:
 def checked(scene: Scene) -> Scene:
     """The scene with its settings brought into agreement, or an error that says which cannot be."""
     scene = rules.enforce(scene)
+    scene = with_sound(scene)
     scene = _with_length(scene)
     scene = _with_inked_brushes(scene)
     scene = bands.pair(scene)

@@ -4,6 +4,8 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
+from metaballs_cli.scene.sound_track import SignalSource
+
 SECONDS = "s"
 FRAMES = "f"
 PERCENT = "%"
@@ -24,6 +26,7 @@ class Clock(NamedTuple):
     frames: int
     fps: Fraction
     loop: bool
+    signals: SignalSource | None = None  # for the curves that follow a sound
 
     @property
     def end(self) -> int:

@@ -2,19 +2,23 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Generic, TypeVar
 
 from metaballs_cli.scene.clock import Clock, Moment
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.easing import reach_of
+from metaballs_cli.scene.sound_track import SPECTRUM, Signal
 from metaballs_cli.scene.timing import Cue, Cues, check_cues, leg_at
 
 T = TypeVar("T", float, Color)
 U = TypeVar("U", float, Color)
 
 UNLIMITED = (-math.inf, math.inf)
+SIGNAL_EASE = "linear"  # a signal has its own shape, which the default ease would blunt
+SIGNAL_RANGE = Clock(frames=2, fps=Fraction(1), loop=False)  # stops lie along a signal as along a clip that plays once
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Curve(Generic[T]):
     cues: Cues = ()  # one for each stop; with none, they are evenly spaced
     limits: tuple[float, float] = field(default=UNLIMITED, compare=False)  # where an overshoot stops
     written: str | None = field(default=None, compare=False)  # as the user typed it
+    signal: Signal | None = None  # what it follows in place of time
 
     @property
     def is_constant(self) -> bool:
@@ -75,16 +80,27 @@ class Curve(Generic[T]):
 
     def map(self, change: Callable[[T], U]) -> "Curve[U]":
         """The same timing, with each stop changed."""
-        return Curve(tuple(change(stop) for stop in self.stops), self.cues, self.limits)
+        return Curve(tuple(change(stop) for stop in self.stops), self.cues, self.limits, signal=self.signal)
+
+    def for_ball(self, index: int, count: int) -> "Curve[T]":
+        """The curve of one ball among `count`. They differ only if it follows the spectrum."""
+        if self.signal is None or self.signal.name != SPECTRUM:
+            return self
+        return replace(self, signal=self.signal.for_ball(index, count))
 
     def check(self, clock: Clock) -> None:
         """Raises `Invalid` if its times do not fit the clip."""
         if self.cues:
-            check_cues(self.cues, clock, ends_as_it_starts=self.stops[0] == self.stops[-1])
+            check_cues(
+                self.cues, SIGNAL_RANGE if self.signal else clock, ends_as_it_starts=self.stops[0] == self.stops[-1]
+            )
 
     def at(self, moment: Moment) -> T:
         if len(self.stops) == 1:
             return self.stops[0]
+        if self.signal:
+            signals = moment.clock.signals
+            moment = Moment(signals.value(self.signal, moment) if signals else 0.0, SIGNAL_RANGE)
         leg = leg_at(self.timing, moment)
         start = self.stops[leg.start]
         end = self.stops[leg.end]
@@ -95,3 +111,7 @@ class Curve(Generic[T]):
 
 def constant(value: T) -> Curve[T]:
     return Curve((value,))
+
+
+def following(signal: Signal, *stops: T) -> Curve[T]:
+    return Curve(stops, cues=(Cue(ease=SIGNAL_EASE),) * len(stops), signal=signal)

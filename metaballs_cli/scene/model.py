@@ -6,7 +6,7 @@ from enum import IntEnum
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path as File
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from metaballs_cli import limits
 from metaballs_cli.assets.files import Picture
@@ -28,9 +28,13 @@ from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Path, Sines, Table, Tr
 from metaballs_cli.scene.seeds import SEED, PickedSeed, Seed
 from metaballs_cli.scene.sound_settings import SOUND_FILE, SOUND_START
 from metaballs_cli.scene.times import TIME
+from metaballs_cli.scene.sound_track import Soundtrack
 from metaballs_cli.scene.units import Rectangle
 from metaballs_cli.scene.values import DEPTH, SWITCH, TEXT, choice, number, several, whole
 from metaballs_cli.scene.warp import Warp
+
+if TYPE_CHECKING:
+    from metaballs_cli.assets.sound_signals import Sound
 
 VERSION = 2
 FLEXIBLE = ("size", "fps")  # what --max-size may lower, unless the user chose it
@@ -298,6 +302,7 @@ class Scene(BallDefaults):
     inputs: tuple[File, ...] = field(default=(), compare=False, repr=False)  # files that an output must not replace
     notes: tuple[str, ...] = field(default=(), compare=False, repr=False)  # what was left out of those files
     still_at: Fraction = field(default=Fraction(0), compare=False, repr=False)  # how far into the clip a still is
+    sound: "Sound | None" = field(default=None, compare=False, repr=False)  # the signals of `audio`
     vouched_for: InitVar[bool] = False  # stops `Scene(...)` and `replace(...)`, which would skip the checks
 
     def __post_init__(self, vouched_for: bool) -> None:
@@ -344,7 +349,7 @@ class Scene(BallDefaults):
         """How many seconds into the sound frame 0 is."""
         if self.audio_from is None:
             return 0.0
-        return self.clock.frame_at(self.audio_from) / float(self.fps)
+        return Clock(self.frames, self.fps, self.loop).frame_at(self.audio_from) / float(self.fps)
 
     @property
     def seed_was_picked(self) -> bool:
@@ -363,7 +368,8 @@ class Scene(BallDefaults):
 
     @cached_property
     def clock(self) -> Clock:
-        return Clock(self.frames, self.fps, self.loop)
+        signals = Soundtrack(self.sound, self.audio_start) if self.sound else None
+        return Clock(self.frames, self.fps, self.loop, signals)
 
     def moment(self, frame: float) -> Moment:
         return self.clock.moment(frame)
