@@ -14,19 +14,22 @@ class NamedBrush(NamedTuple):
     load: Loader
     is_square: bool  # it fills its square to the corners, so turning it shows
     is_gentle: bool  # its slopes are known to give clean contours in 8 bits
+    is_smooth: bool  # it has no crease, so a large one can be interpolated from a few rows
 
 
 BRUSHES: dict[str, NamedBrush] = {}
 
 
-def brush(name: str, description: str, *, is_square: bool = False, is_gentle: bool = False) -> Callable[[Loader], None]:
+def brush(
+    name: str, description: str, *, is_square: bool = False, is_gentle: bool = False, is_smooth: bool = False
+) -> Callable[[Loader], None]:
     def register(load: Loader) -> None:
-        BRUSHES[name] = NamedBrush(description, load, is_square, is_gentle)
+        BRUSHES[name] = NamedBrush(description, load, is_square, is_gentle, is_smooth)
 
     return register
 
 
-@brush("cosine", "(1 + cos(pi d)) / 2: round and soft", is_gentle=True)
+@brush("cosine", "(1 + cos(pi d)) / 2: round and soft", is_gentle=True, is_smooth=True)
 def _cosine() -> "Formula":
     from metaballs_cli.engine.formulas import cosine
 
@@ -40,7 +43,7 @@ def _cone() -> "Formula":
     return cone
 
 
-@brush("cubic", "(1 - d²)³, as in Blender")
+@brush("cubic", "(1 - d²)³, as in Blender", is_smooth=True)
 def _cubic() -> "Formula":
     from metaballs_cli.engine.formulas import cubic
 
@@ -54,7 +57,7 @@ def _gaussian() -> "Formula":
     return gaussian
 
 
-@brush("inverse-square", "the shader look, a tight core with a long pull, faded to zero at the rim")
+@brush("inverse-square", "the shader look, a tight core with a long pull, faded to zero at the rim", is_smooth=True)
 def _inverse_square() -> "Formula":
     from metaballs_cli.engine.formulas import inverse_square
 

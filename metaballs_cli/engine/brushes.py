@@ -18,6 +18,7 @@ class HeightMap(NamedTuple):
     formula: Formula
     is_square: bool = False  # it reaches into the corners
     is_symmetric: bool = True  # left to right, and top to bottom
+    is_smooth: bool = False  # it has no crease
 
 
 def _sample_image(padded: Floats, x: Floats, y: Floats) -> Floats:
@@ -57,7 +58,7 @@ def height_map(brush: Brush) -> HeightMap:
         return HeightMap(partial(_sample_image, padded), is_square=True, is_symmetric=False)
     if isinstance(brush, tuple):
         return HeightMap(partial(_sample_profile, brush))
-    return HeightMap(BRUSHES[brush].load(), is_square=is_square(brush))
+    return HeightMap(BRUSHES[brush].load(), is_square=is_square(brush), is_smooth=BRUSHES[brush].is_smooth)
 
 
 class Body(NamedTuple):

@@ -1,10 +1,12 @@
 """Brushes as tables of steps. A centre is rounded to 1 / `phases` of a pixel, and each phase has its own table."""
 
 import math
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from metaballs_cli.arrays import Box, Floats, Steps, strips
 from metaballs_cli.engine.brushes import Body
@@ -12,6 +14,11 @@ from metaballs_cli.engine.buffer import EIGHT_BITS, Precision
 
 ARRAY_OVERHEAD = 300  # bytes that a kept table takes beside its steps
 HAIR = 1e-6  # a reach this little over a whole pixel is rounding error
+# A large, smooth brush that changes is computed for one row in several, and the rows between are interpolated.
+ROWS_A_RADIUS = 28  # computed, at least
+LEAST_ROW_GAP = 3  # any closer, and interpolating saves nothing
+MOST_ROW_GAP = 12  # any further, and contours would stray by a tenth of a pixel
+CUBIC_ROWS = 4  # an interpolated row comes from two computed rows above it and two below
 
 
 class Phase(NamedTuple):
@@ -56,6 +63,42 @@ class BrushTables:
         return np.reshape(tables, (self._phases, self._phases, *self.box.shape))
 
 
+@cache
+def _cubic_weights(gap: int) -> Floats:
+    """For each row of a gap, how much it takes from the computed rows around it: Lagrange's cubic."""
+    at = np.arange(gap) / gap
+    weights = [
+        -at * (at - 1) * (at - 2) / 6,
+        (at + 1) * (at - 1) * (at - 2) / 2,
+        -(at + 1) * at * (at - 2) / 2,
+        (at + 1) * at * (at - 1) / 6,
+    ]
+    return np.stack(weights, axis=1).astype(np.float32)
+
+
+def _row_gap(body: Body) -> int:
+    return min(int(body.radius / body.stretch / ROWS_A_RADIUS), MOST_ROW_GAP)
+
+
+class InterpolatedTables(BrushTables):
+    """For a ball that changes, and so needs a new table in each frame."""
+
+    def part(self, box: Box, phase: Phase) -> Steps:
+        gap = _row_gap(self._body)
+        first = box.top - box.top % gap  # so that a row does not depend on where the picture cuts the ball
+        gaps = math.ceil((box.bottom - first) / gap)
+        x = self._offsets(box.left, box.right, phase.x)
+        y = self._offsets(first - gap, first + (gaps + 2) * gap, phase.y)[::gap, None]
+        computed = self._body.heights(x, y) * (self._strength * self.precision.unit)
+        computed += 0.5  # the table cuts fractions off, and this makes that round
+        around = sliding_window_view(computed, CUBIC_ROWS, axis=0).swapaxes(1, 2)
+        table = np.empty((gaps, gap, len(x)), self.precision.dtype)
+        for some in strips((gaps, gap * len(x))):
+            steps = _cubic_weights(gap) @ around[some]
+            table[some] = steps.clip(0, self.peak, out=steps)
+        return table.reshape(-1, len(x))[box.top - first : box.bottom - first]
+
+
 class Budget:
     """The memory for kept tables. Once it is spent no more are kept: a loop asks in a cycle, so evicting is worse."""
 
@@ -70,7 +113,7 @@ class Budget:
 
 
 class KeptTables(BrushTables):
-    """For a ball that never changes. Two threads may make the same table at once, which only costs time."""
+    """Makes each table once, for balls to share. Two threads may make the same table at once, which only costs time."""
 
     def __init__(self, body: Body, strength: float, precision: Precision, phases: int, *, budget: Budget) -> None:
         super().__init__(body, strength, precision, phases)
@@ -109,6 +152,17 @@ class KeptTables(BrushTables):
         if self._budget.spend(stack.nbytes):
             self._stack = stack
         return stack
+
+
+class KeptInterpolatedTables(KeptTables, InterpolatedTables):
+    """Keeps what it has interpolated."""
+
+
+def passing_tables(body: Body, strength: float, precision: Precision, phases: int, *, budget: Budget) -> BrushTables:
+    """The quickest tables for balls that have this body and strength for only one frame."""
+    if body.map.is_smooth and precision is not EIGHT_BITS and _row_gap(body) >= LEAST_ROW_GAP:
+        return KeptInterpolatedTables(body, strength, precision, phases, budget=budget)
+    return KeptTables(body, strength, precision, phases, budget=budget)
 
 
 def whole_pixel_brush(body: Body, strength: float) -> Steps:

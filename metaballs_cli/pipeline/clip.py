@@ -98,11 +98,11 @@ class Clip:
         if self._stepped:
             self._stepped(step.to_go, self.count)
 
-    def thumbnails(self, room: Size, count: int) -> list[Frame]:
-        """Small frames from across the whole scene, whatever the range."""
+    def thumbnails(self, room: Size, count: int, *, also: Iterable[int] = ()) -> list[Frame]:
+        """Small frames from across the whole output, whatever the range. `also` names more of them."""
         small = Renderer(shrunk(self.scene, room))
         middles = [(2 * index + 1) * self.scene.output_frames // (2 * count) for index in range(count)]
-        return [small.glimpse(number, self._report) for number in middles]
+        return [small.glimpse(number, self._report) for number in [*middles, *also]]
 
     def _fields(self, pool: Pool, numbers: Iterable[int] | None) -> Iterator[Field]:
         engine = self.renderer.engine

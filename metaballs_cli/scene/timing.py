@@ -1,6 +1,8 @@
 """When the stops of a curve or the keys of a path are reached, and how. This is the one evaluator of both."""
 
+import math
 from bisect import bisect_right
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -57,6 +59,17 @@ def leg_among(cues: Cues, times: tuple[float, ...], progress: float) -> Leg:
     following = (reached + 1) % len(cues)
     elapsed = max(progress - times[reached], 0) / (times[reached + 1] - times[reached])
     return Leg(reached, following, ease_function(cues[following].ease)(elapsed))
+
+
+def eventful_times(timings: Iterable[Cues], clock: Clock, *, in_a_leg: int, most: int) -> list[float]:
+    """Progress at every stop and along every leg, however brief. More than `most` are thinned out evenly."""
+    found = set()
+    for cues in set(timings):
+        times = arrivals(cues, clock)
+        found.update(times)
+        for start, end in pairwise(times):
+            found.update(start + (end - start) * step / in_a_leg for step in range(in_a_leg))
+    return sorted(found)[:: max(1, math.ceil(len(found) / most))]
 
 
 def check_within(time: Time, clock: Clock) -> None:

@@ -8,6 +8,10 @@ from metaballs_cli.export.gif.alpha import one_bit
 from metaballs_cli.export.gif.blocks import CLEAR_COLOR
 from metaballs_cli.look.frames import OPAQUE, PACKED, ColorFrame, pack, unpack
 from metaballs_cli.pipeline.clip import Clip
+from metaballs_cli.scene.bands import bands_of
+from metaballs_cli.scene.clock import PERCENT, Time
+from metaballs_cli.scene.model import Scene
+from metaballs_cli.scene.timing import eventful_times
 
 SAMPLE_SIZE = (240, 240)
 SAMPLE_FRAMES = 12
@@ -15,6 +19,7 @@ SAMPLE_FRAMES = 12
 SLOW_SAMPLE_FRAMES = 4
 SLOW_DECAY = 0.9
 SLOW_BALLS = 1000
+STOPS_A_SAMPLE = 4  # at most this many more samples are drawn for colours that have times
 
 MOST_COMMON_COLORS = 8
 COMMON_SHARE = 0.002  # of all pixels
@@ -23,11 +28,22 @@ CLUSTERED_PIXELS = 30_000  # more take longer, and give much the same colours
 KMEANS_THRESHOLD = 100  # refining stops once fewer pixels than this change their entry
 
 
+def _color_stops(scene: Scene, most: int) -> list[int]:
+    """The frames at and between a colour's timed stops, which even samples would miss if it shows only briefly."""
+    bands = bands_of(scene)
+    colors = [bands.background, *bands.colors, *(ball.color for ball in scene.ball if ball.color)]
+    times = eventful_times([color.cues for color in colors if color.cues], scene.clock, in_a_leg=2, most=most)
+    frames = {scene.clock.first_frame_from(Time(100 * progress, PERCENT)) for progress in times}
+    return sorted(number for number in map(scene.output_frame, frames) if number >= 0)
+
+
 def _samples(clip: Clip) -> list[ColorFrame]:
     """Small frames from across the whole clip, so that any range gets the same palette."""
     is_slow = clip.scene.decay_factor >= SLOW_DECAY or len(clip.renderer.layout.balls) >= SLOW_BALLS
     count = SLOW_SAMPLE_FRAMES if is_slow else SAMPLE_FRAMES
-    return [frame.in_true_color() for frame in clip.thumbnails(SAMPLE_SIZE, min(clip.scene.frames, count))]
+    stops = _color_stops(clip.scene, most=STOPS_A_SAMPLE * count)
+    thumbnails = clip.thumbnails(SAMPLE_SIZE, min(clip.scene.output_frames, count), also=stops)
+    return [frame.in_true_color() for frame in thumbnails]
 
 
 def _exact_colors(candidates: Colors, most: int, transparent: bool) -> Colors:
