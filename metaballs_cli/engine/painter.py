@@ -15,7 +15,7 @@ from metaballs_cli.engine.buffer import WEIGHTS, Buffer, Precision, Stamp
 from metaballs_cli.engine.grid import Grid
 from metaballs_cli.engine.layout import BallSpec, Layout
 from metaballs_cli.engine.stamps import Batch, ball_stamps, faded, placed_copies
-from metaballs_cli.engine.tables import BrushTables, Budget, KeptTables
+from metaballs_cli.engine.tables import BrushTables, Budget, KeptTables, passing_tables
 from metaballs_cli.engine.tracks import gathered
 from metaballs_cli.engine.work import needs_merging
 
@@ -23,6 +23,8 @@ from metaballs_cli.engine.work import needs_merging
 KEPT_PIXELS = 20_000_000
 KEPT_PICTURES = 10
 MOST_KEPT_BYTES = 300_000_000
+PASSING_PICTURES = 4  # of tables that changing balls share within one frame
+FEWEST_SHARING = 3  # fewer balls would seldom ask for the same table, so each computes only the part that shows
 TRIM_EVERY = 8  # frames
 # Gathering balls give their height to the shape: how far gathering has come when each has none, and when it has all.
 BALLS_FADE = (1, 0.4)
@@ -55,7 +57,7 @@ class Painter:
         self._merges = needs_merging(layout)
         kept_pixels = max(KEPT_PIXELS, KEPT_PICTURES * math.prod(scene.size))
         self._budget = Budget(min(kept_pixels * precision.step_bytes, MOST_KEPT_BYTES))
-        self._fixed = [self._brushwork(spec, frame=0) if spec.is_fixed else None for spec, _ in layout.groups]
+        self._fixed = [self._brushwork(spec, 0, self._budget) if spec.is_fixed else None for spec, _ in layout.groups]
         self.relief = layout.shape.relief(grid.scale) if layout.shape else None
         self._shape = self._shape_stamp()
 
@@ -75,14 +77,12 @@ class Painter:
         """How much each ball, and last the shape, adds to each plane."""
         return None
 
-    def _brushwork(self, spec: BallSpec, frame: int) -> Brushwork | None:
+    def _brushwork(self, spec: BallSpec, frame: int, budget: Budget) -> Brushwork | None:
         body, strength = self._body(spec, frame)
         if not (body.radius and strength):
             return None
-        if spec.is_fixed:
-            tables: BrushTables = KeptTables(body, abs(strength), self.precision, self.grid.phases, budget=self._budget)
-        else:
-            tables = BrushTables(body, abs(strength), self.precision, self.grid.phases)
+        new_tables = KeptTables if spec.is_fixed else passing_tables
+        tables = new_tables(body, abs(strength), self.precision, self.grid.phases, budget=budget)
         return Brushwork(tables, carves=strength < 0) if tables.box else None
 
     def _shape_stamp(self) -> Stamp | None:
@@ -122,9 +122,11 @@ class Painter:
         in_balls, in_shape = self._shares(frame)
         adding: list[Batch] = []
         carving: list[Batch] = []
+        shared = Budget(PASSING_PICTURES * math.prod(self.grid.canvas.size) * self.precision.step_bytes)
         for (spec, members), fixed in zip(self._layout.groups, self._fixed, strict=True):
             share = in_balls if spec.melts else 1
-            brushwork = fixed or self._brushwork(spec, frame)
+            budget = shared if len(members) >= FEWEST_SHARING else Budget(0)
+            brushwork = fixed or self._brushwork(spec, frame, budget)
             if brushwork and share:
                 batch = Batch(brushwork.tables, centers[members], None if gains is None else gains[members], share)
                 (carving if brushwork.carves else adding).append(batch)

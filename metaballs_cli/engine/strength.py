@@ -20,6 +20,7 @@ from metaballs_cli.scene.bands import LOWEST_LEVEL
 from metaballs_cli.scene.clock import Clock, Moment
 from metaballs_cli.scene.curves import Curve
 from metaballs_cli.scene.model import Scene
+from metaballs_cli.scene.timing import eventful_times
 
 LONE_PEAK = 182  # the level that a lone ball should reach
 MOST_COVERED = 0.42  # the share of the stage that may pass the lowest automatic threshold
@@ -39,6 +40,7 @@ PEAK_SPOTS = np.array([[0, 0], [0.3, 0], [0.6, 0], [0, 0.8]], np.float32)
 
 SIZES_PROBED = 10  # of radii that sweep
 MOMENTS_SEARCHED = 256  # for those sizes
+MOMENTS_A_LEG = 16  # searched as well, since a timed leg may be over between two of those
 LEEWAY = 1.2  # a sweep keeps one strength while that is within this factor of what suits, so that it still breathes
 SMALL_SIZE_BIAS = 1.5  # a power: strength changes fastest among the small sizes, so more of those are probed
 
@@ -130,6 +132,9 @@ class SweptStrength:
         """`radii` has each ball's curve. `probe` gives the strength, when told which value to take from each curve."""
         self._radii = Counter(radii)
         moments = [Moment(step / MOMENTS_SEARCHED, clock) for step in range(MOMENTS_SEARCHED + 1)]
+        timings = [radius.cues for radius in self._radii if radius.cues]
+        brief = eventful_times(timings, clock, in_a_leg=MOMENTS_A_LEG, most=MOMENTS_SEARCHED)
+        moments += [Moment(progress, clock) for progress in brief]
         sizes = np.array([self._size(moment) for moment in moments])
         wanted = sizes.min() + np.ptp(sizes) * np.linspace(0, 1, SIZES_PROBED) ** SMALL_SIZE_BIAS
         chosen = list(dict.fromkeys(int(np.abs(sizes - size).argmin()) for size in wanted))
