@@ -5,7 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from demo_track import sound_for, sound_for_preset
+
 from metaballs_cli import limits, load_scene, render
+from metaballs_cli.assets.sound import LONGEST_HOURS
 from metaballs_cli.catalog.brushes import BRUSHES
 from metaballs_cli.catalog.motions import MOTIONS
 from metaballs_cli.catalog.palettes import PALETTES
@@ -38,9 +41,10 @@ LIMITS = {
     "A scene or CSV": f"{limits.TEXT_FILE_BYTES:,} bytes",
     "An SVG": f"{limits.SVG_BYTES:,} bytes unzipped, {limits.SVG_ELEMENTS:,} elements with their copies, "
     f"{limits.SVG_DEPTH} levels deep, {limits.SVG_SECONDS} s to draw (as long again for each 4 megapixels)",
+    "A sound": f"{LONGEST_HOURS} hours",
     "An image or font": f"{limits.IMAGE_FILE_BYTES:,} bytes",
 }
-GALLERY_SUFFIXES = {"overlay": "webm", "wallpaper": "mp4"}  # the other presets suit a GIF
+GALLERY_SUFFIXES = {"visualizer": "mp4", "overlay": "webm", "wallpaper": "mp4"}  # the other presets suit a GIF
 GALLERY_SIZE = (320, 240)
 GALLERY_SECONDS = 4  # a shorter loop keeps the same pace
 OWN_GALLERY_SECONDS = {"contour": 1.6, "lava": 7, "comet": 5.5}  # chosen by eye
@@ -134,21 +138,23 @@ def gallery_page() -> str:
     parts = ["# Gallery", "Each picture is a small copy, and links to its preset. Any flag overrides a preset."]
     for name, description in presets().items():
         picture = f"[![{name}](images/{name}.webp)](../metaballs_cli/scene/presets/{name}.toml)"
-        command = f"    metaballs render --preset {name} {name}.{GALLERY_SUFFIXES.get(name, 'gif')}"
+        audio = " --audio track.mp3" if sound_for_preset(name) else ""
+        command = f"    metaballs render --preset {name}{audio} {name}.{GALLERY_SUFFIXES.get(name, 'gif')}"
         parts += [f"## {name}", description, picture, command]
     parts += ["## Palettes", "![Every palette](images/palettes.png)"]
     return page(parts)
 
 
 def draw_preset(name: str) -> None:
-    full = load_scene(preset=name)
+    load = partial(load_scene, preset=name, **sound_for_preset(name))
+    full = load()
     seconds = OWN_GALLERY_SECONDS.get(name, min(full.seconds, GALLERY_SECONDS))
-    small = load_scene(preset=name, size=shrunk(full, GALLERY_SIZE).size, duration=seconds, fps=20, max_size="330KB")
+    small = load(size=shrunk(full, GALLERY_SIZE).size, duration=seconds, fps=20, max_size="330KB")
     render(small, IMAGES / f"{name}.webp", metadata=False)
 
 
 def draw_example(file: Path) -> None:
-    scene = load_scene(file)
+    scene = load_scene(file, **sound_for(file))
     suffix = "webp" if scene.frames > 1 else "png"
     render(scene, IMAGES / f"{file.stem}.{suffix}", metadata=False)
 

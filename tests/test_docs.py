@@ -10,7 +10,8 @@ from pathlib import Path
 import generate
 import numpy as np
 import pytest
-from helpers import ROOT, SMALL_FLAGS, decoded, need, pixels, run, scene_of, small, still, video
+from demo_track import demo_track, sound_for, sound_for_preset
+from helpers import ROOT, SMALL_FLAGS, decoded, ffmpeg, need, pixels, run, scene_of, small, still, video
 from PIL import Image
 
 from metaballs_cli import load_scene
@@ -44,6 +45,8 @@ def test_the_pictures_are_small():
 @pytest.mark.parametrize("block", blocks("sh"))
 def test_the_commands_in_the_docs(block):
     Image.radial_gradient("L").save("logo.png")
+    if "track.mp3" in block:
+        ffmpeg("-i", demo_track(), "track.mp3")
     subprocess.run(["bash", "-e", "-o", "pipefail", "-c", BRIEFLY + block], check=True, timeout=300)
     named = set(re.findall(r"(?<![\w/$.])[\w-]+\.(?:gif|webp|webm|mp4|mov|png|rgb|toml|json|txt|h)\b", block))
     assert named
@@ -73,12 +76,12 @@ def test_the_emoji_recipes_meet_slacks_limits():
 
 def test_the_presets_that_the_docs_name_exist():
     for name in {name for page in PAGES for name in re.findall(r"--preset ([a-z]+)", page.read_text())}:
-        assert load_scene(preset=name).origins
+        assert load_scene(preset=name, **sound_for_preset(name)).origins
 
 
 @pytest.mark.parametrize("file", sorted(EXAMPLES.glob("*.toml")), ids=lambda file: file.name)
 def test_the_example_scenes(file):
-    assert len(np.unique(still(load_scene(file)))) > 3  # more than one colour's channels
+    assert len(np.unique(still(load_scene(file, **sound_for(file))))) > 3  # more than one colour's channels
 
 
 def script(name, *arguments, **options):

@@ -9,6 +9,7 @@ import sys
 
 import numpy as np
 import pytest
+from demo_track import sound_for_preset
 from goldens import GOLDENS, assert_matches_golden, assert_same_picture, strip
 from helpers import decoded, still
 from PIL import Image
@@ -77,6 +78,7 @@ def every_case():
     for line in printed_by("presets").splitlines():
         preset = line.split()[0]
         cases[f"preset-{preset}"] = {"preset": preset, "size": PRESET_SIZES.get(preset, CLIP["size"])}
+        cases[f"preset-{preset}"] |= sound_for_preset(preset)
     keys = json.loads(printed_by("schema"))["properties"]
     names = {key: keys[key]["enum"] for key in ("style", "motion", "form")}
     names["brush"] = keys["brush"]["anyOf"][0]["enum"]

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from demo_track import sound_for_preset
 from helpers import field, inked, pixels, run, scene_of, small, still
 
 from metaballs_cli import load_scene
@@ -217,7 +218,9 @@ def test_presets_are_listed_and_all_differ():
     required = "classic lava ink neon mercury comet contour spinner overlay wallpaper"
     assert len(listed) >= 12
     assert listed.keys() >= set(required.split())
-    assert len({still(load_scene(preset=name, size=96)).tobytes() for name in listed}) == len(listed)
+    assert len({still(load_scene(preset=name, size=96, **sound_for_preset(name))).tobytes() for name in listed}) == len(
+        listed
+    )
 
 
 @pytest.mark.parametrize("preset", presets())
@@ -225,7 +228,7 @@ def test_presets_are_listed_and_all_differ():
     "change", [{"style": "field"}, {"style": "gloss"}, {"palette": "ice"}, {"color": "red,blue"}], ids=str
 )
 def test_a_preset_gives_way_to_flags(preset, change):
-    assert len(colors_in(still(load_scene(preset=preset, size=64, **change)))) > 1
+    assert len(colors_in(still(load_scene(preset=preset, size=64, **sound_for_preset(preset), **change)))) > 1
 
 
 @pytest.mark.parametrize("loop, holding", [(True, 30), (False, 59)])

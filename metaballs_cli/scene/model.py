@@ -27,8 +27,8 @@ from metaballs_cli.scene.palettes import DEFAULT_PALETTE, PALETTE, Palette
 from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Path, Sines, Table, Tracks
 from metaballs_cli.scene.seeds import SEED, PickedSeed, Seed
 from metaballs_cli.scene.sound_settings import SOUND_FILE, SOUND_START
-from metaballs_cli.scene.times import TIME
 from metaballs_cli.scene.sound_track import Soundtrack
+from metaballs_cli.scene.times import TIME
 from metaballs_cli.scene.units import Rectangle
 from metaballs_cli.scene.values import DEPTH, SWITCH, TEXT, choice, number, several, whole
 from metaballs_cli.scene.warp import Warp

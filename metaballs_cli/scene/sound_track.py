@@ -1,6 +1,7 @@
 """The signals that a curve can follow, and their values at a frame of the clip."""
 
 import math
+from collections.abc import Hashable
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class Signal(NamedTuple):
         return Signal(self.name, (first, last))
 
 
-class SignalSource(Protocol):
+class SignalSource(Hashable, Protocol):
     def value(self, signal: Signal, moment: "Moment") -> float:
         """From 0 to 1."""
 
