@@ -16,7 +16,9 @@ from helpers import ROOT, SMALL_FLAGS, decoded, need, pixels, run, small, still
 
 import metaballs_cli
 from metaballs_cli import InputError, frames, load_scene
-from metaballs_cli.tools.sheet import GAP, LABEL_HEIGHT
+from metaballs_cli.tools.canvas import CURVE_COLOR, LABEL_HEIGHT
+from metaballs_cli.tools.plots import AXIS_HEIGHT, PLOT_HEIGHT, changing_curves
+from metaballs_cli.tools.sheet import GAP
 
 
 def test_the_bare_command():
@@ -146,6 +148,23 @@ def test_a_sheet_holds_labelled_frames(flags, columns, rows, second):
     cell = sheet[GAP:, left : left + 96]
     assert np.abs(cell[:54] - second()).mean() < 1  # a thumbnail can differ by the buffer's rounding
     assert cell[54 : 54 + LABEL_HEIGHT].max() > 200  # light letters on dark paper
+
+
+def test_a_sheet_gives_the_value_of_each_curve_that_changes():
+    scene = small(radius="0.1..0.3", background="black..white", threshold="90..90", start="6f")
+    assert [curve.label(0) for curve in changing_curves(scene)] == ["radius 0.3", "background #ffffff"]
+
+
+def test_a_sheet_plots_a_curve_under_its_thumbnails():
+    run(f"sheet {SMALL_FLAGS} --palette mono --radius 0.1..0.3@25% out.png")
+    plot = (decoded("out.png")[0][-PLOT_HEIGHT - AXIS_HEIGHT - GAP :, GAP:-GAP] == CURVE_COLOR).all(axis=-1)
+    top_row = plot[plot.any(axis=1)][0]
+    assert np.flatnonzero(top_row).mean() / len(top_row) == pytest.approx(0.25, abs=1 / 12)  # within a frame
+
+
+def test_a_sheet_varies_curves():
+    said = run(f"sheet {SMALL_FLAGS} --vary 'color=red..rgb(0 0 255 / 50%)@40%:linear/gold' out.png").said
+    assert "2 thumbnails" in said
 
 
 def test_a_brush_as_a_picture_and_as_tables():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import ROOT, inked, pixels, scene_of
+from helpers import ROOT, ffmpeg, inked, pixels, scene_of
 
 from metaballs_cli import InputError, limits, load_scene, render
 from metaballs_cli.engine.layout import Layout
@@ -124,6 +124,13 @@ def test_a_speed_curve_is_its_mean_speed_with_time_warped_by_its_integral():
 def test_written_balls_rest_while_the_speed_is_zero():
     scene = load_scene(ball=[{"path": {"kind": "orbit"}}], speed="1@0f..0@25f:step..1@75f:step", **CLIP)
     assert route(scene, [25, 50, 75, 100])[:, 0] == pytest.approx([0.25, 0.25, 0.25, 0.75])
+
+
+def test_a_speed_that_follows_a_sound_rests_until_it_is_heard():
+    ffmpeg("-f", "lavfi", "-i", "aevalsrc='gte(t,1)*sin(2000*t)':d=2", "tone.wav")
+    scene = load_scene(ball=[{"path": {"kind": "orbit"}}], audio="tone.wav", speed="0..3 by level", fps=50)
+    steps = np.linalg.norm(np.diff(route(scene, range(100)), axis=0), axis=1)
+    assert np.flatnonzero(steps > steps.max() / 10)[0] == pytest.approx(50, abs=1)  # a sound shows within a frame
 
 
 @pytest.mark.parametrize("path", [{"points": SQUARE}, {"points": SQUARE, "step": 0.04}])

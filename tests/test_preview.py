@@ -19,10 +19,13 @@ from helpers import run, still
 from metaballs_cli import load_scene
 
 COLUMNS = 128
-ROWS = 37  # 72 pixels, and the status line
+ROWS = 38  # 72 pixels, the time bar and the status line
 LEAVE_FULL_SCREEN = b"\x1b[?1049l"
 UP = b"\x1b[A"
 RIGHT = b"\x1b[C"
+HOME = b"\x1b[H"
+END = b"\x1b[F"
+PAGE_DOWN = b"\x1b[6~"
 CTRL_C = b"\x03"
 
 
@@ -70,7 +73,7 @@ class Session:
 
     def picture(self):
         lines = []
-        for row in range(ROWS - 1):
+        for row in range(ROWS - 2):
             cells = [self.screen.buffer[row][column] for column in range(COLUMNS)]
             lines.append([list(bytes.fromhex(cell.fg)) for cell in cells])
             lines.append([list(bytes.fromhex(cell.bg)) for cell in cells])
@@ -124,6 +127,26 @@ def test_keys_tune_the_picture_and_the_command_renders_it(preview):
     )  # a preview can differ by the buffer's rounding
 
 
+def test_scrubbing_moves_the_picture_and_the_time_bar(preview):
+    session = preview("--size 128x72 --no-loop")
+    session.status("seed 0")
+    session.press(END + RIGHT)
+    session.status("paused 299/300")
+    assert re.match("5.98s ━+● 6.00s", session.screen.display[-2])
+    session.press(HOME + PAGE_DOWN + b">>,")
+    session.status("paused 89/300")
+    assert re.match("1.78s ━{24}●─{56} 6.00s", session.screen.display[-2])
+    expected = still(load_scene(size="128x72", loop=False), 89)
+    assert np.abs(session.picture() - expected).mean() < 0.2  # a preview can differ by the buffer's rounding
+
+
+def test_a_nudge_keeps_a_curves_times_and_eases(preview):
+    session = preview("--threshold 60@1s..180@2s:cubic-bezier(0.4,0,0.2,1),200")
+    session.status("threshold 60@1s")
+    session.press(UP + b"q")
+    assert "--threshold '64@1s..184@2s:cubic-bezier(0.4,0,0.2,1),204' " in session.finish()
+
+
 def test_a_saved_file_is_reloaded_and_a_mistake_is_shown(preview):
     Path("scene.toml").write_text("seed = 3\nspeed = 0")
     session = preview("--scene scene.toml")
@@ -140,8 +163,8 @@ def test_it_follows_the_window_and_falls_back_to_256_colours(preview):
     session.status("seed 0")
     assert b"38;5;" in session.raw
     assert b"38;2;" not in session.raw
-    session.screen.resize(19, 64)
-    termios.tcsetwinsize(session.terminal, (19, 64))
+    session.screen.resize(20, 64)
+    termios.tcsetwinsize(session.terminal, (20, 64))
     session.status("^threshold")
     assert session.screen.display[:18] == ["▀" * 64] * 18
 

@@ -14,6 +14,7 @@ import click
 from metaballs_cli.arrays import Size
 from metaballs_cli.cli.blocks import Blocks
 from metaballs_cli.cli.recipe import Recipe
+from metaballs_cli.cli.time_bar import time_bar
 from metaballs_cli.cli.tuning import Tuning
 from metaballs_cli.errors import InputError
 from metaballs_cli.pipeline.renderer import Renderer, on_checks
@@ -21,9 +22,11 @@ from metaballs_cli.pipeline.renderer import Renderer, on_checks
 REFRESH = 1 / 30  # seconds
 KEYBOARD = "CONIN$" if sys.platform == "win32" else "/dev/tty"
 STEPS = {"KEY_RIGHT": 1, "KEY_LEFT": -1, ".": 1, ",": -1}
+JUMPS = {"KEY_PGDOWN": 1, "KEY_PGUP": -1, ">": 1, "<": -1}
+JUMPS_A_CLIP = 10
 QUIT_KEYS = ("q", "Q", "KEY_ESCAPE")
 PIXELS_A_ROW = 2
-STATUS_ROWS = 1
+STATUS_ROWS = 2  # the time bar and the status line
 INDEXED_COLORS = 256
 CANCEL = "\x18"  # ends an escape sequence that a signal cut short
 
@@ -46,7 +49,7 @@ NUDGES = {
 
 
 class Window(NamedTuple):
-    """The terminal's size. The picture has all of it but the status line."""
+    """The terminal's size. The picture has all of it but the status rows."""
 
     columns: int
     rows: int
@@ -56,6 +59,11 @@ class Window(NamedTuple):
         """In pixels."""
         return max(self.columns, 1), PIXELS_A_ROW * max(self.rows - STATUS_ROWS, 1)
 
+    @property
+    def text_columns(self) -> int:
+        """Filling the last column could scroll."""
+        return max(0, self.columns - 1)
+
     def centred(self, size: Size, *, true_color: bool) -> Blocks:
         width, height = size
         spare_rows = max(0, self.rows - STATUS_ROWS - math.ceil(height / PIXELS_A_ROW))
@@ -64,7 +72,7 @@ class Window(NamedTuple):
 
 
 class Player:
-    """Draws the picture and the status line, and obeys the keys."""
+    """Draws the picture, the time bar and the status line, and obeys the keys."""
 
     def __init__(self, terminal: blessed.Terminal, screen: TextIO, tuning: Tuning) -> None:
         self._terminal = terminal
@@ -77,7 +85,7 @@ class Player:
         self._size: Size | None = None
         self._blocks = Blocks(top=0, left=0, true_color=True)
         self._drawn: tuple[Renderer, int] | None = None
-        self._status = ""
+        self._lines: dict[int, str] = {}  # by row
 
     def _frame_number(self) -> int:
         return int(self._position) % self._tuning.scene.output_frames
@@ -94,7 +102,7 @@ class Player:
         self._window = window
         self._size = size
         self._blocks = window.centred(size, true_color=terminal.number_of_colors > INDEXED_COLORS)
-        self._status = ""
+        self._lines = {}
         return (terminal.normal + terminal.clear).encode()
 
     def _picture(self) -> bytes:
@@ -112,19 +120,24 @@ class Player:
         state = "paused" if self._paused else "frame"
         return f"{tuning.status()}  {state} {self._frame_number()}/{tuning.scene.output_frames} [space]  quit [q]"
 
-    def _status_line(self) -> bytes:
+    def _line(self, row: int, text: str, *, is_error: bool = False) -> bytes:
         terminal = self._terminal
-        text = "".join(letter if letter.isprintable() else " " for letter in self._status_text())
-        if text == self._status:
+        text = "".join(letter if letter.isprintable() else " " for letter in text)
+        if row < 0 or text == self._lines.get(row):
             return b""
-        self._status = text
-        shown = terminal.truncate(text, max(0, self._window.columns - 1))  # filling the last column could scroll
-        if self._tuning.problem:
+        self._lines[row] = text
+        shown = terminal.truncate(text, self._window.text_columns)
+        if is_error:
             shown = terminal.red(shown)
-        return (terminal.move_yx(self._window.rows - STATUS_ROWS, 0) + shown + terminal.clear_eol).encode()
+        return (terminal.move_yx(row, 0) + shown + terminal.clear_eol).encode()
+
+    def _status_rows(self) -> bytes:
+        row = self._window.rows - STATUS_ROWS
+        bar = time_bar(self._tuning.scene, self._frame_number(), self._window.text_columns)
+        return self._line(row, bar) + self._line(row + 1, self._status_text(), is_error=bool(self._tuning.problem))
 
     def _draw(self) -> None:
-        output = self._clear_if_resized() + self._picture() + self._status_line()
+        output = self._clear_if_resized() + self._picture() + self._status_rows()
         self._screen.flush()  # any text that blessed wrote goes first
         self._screen.buffer.write(output)
         self._screen.flush()
@@ -133,13 +146,25 @@ class Player:
         while pressed := self._terminal.inkey(timeout=max(0, due - time.monotonic())):
             yield str(pressed.name if pressed.is_sequence else pressed)
 
+    def _scrub_to(self, number: int) -> None:
+        """Past either end a loop comes round, and any other clip stops."""
+        scene = self._tuning.scene
+        self._paused = True
+        self._position = number % scene.output_frames if scene.loop else min(max(number, 0), scene.output_frames - 1)
+
     def _obey(self, key: str) -> None:
+        frames = self._tuning.scene.output_frames
         if key in NUDGES:
             nudge = NUDGES[key]
             self._tuning.nudge(nudge.setting, nudge.direction)
         elif key in STEPS:
-            self._paused = True
-            self._position = (self._frame_number() + STEPS[key]) % self._tuning.scene.output_frames
+            self._scrub_to(self._frame_number() + STEPS[key])
+        elif key in JUMPS:
+            self._scrub_to(self._frame_number() + JUMPS[key] * math.ceil(frames / JUMPS_A_CLIP))
+        elif key == "KEY_HOME":
+            self._scrub_to(0)
+        elif key == "KEY_END":
+            self._scrub_to(frames - 1)
         elif key == " ":
             self._paused = not self._paused
 

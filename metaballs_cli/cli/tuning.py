@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from metaballs_cli import limits
 from metaballs_cli.arrays import Size
@@ -16,8 +16,10 @@ from metaballs_cli.scene.declare import settings_of
 from metaballs_cli.scene.model import Scene
 
 THRESHOLD_STEP = 4
+THRESHOLD_DECIMALS = 3
 LOWEST_THRESHOLD = 1
 HIGHEST_THRESHOLD = 255
+THRESHOLD_LETTERS = 28  # in the status line, where a long curve would push the rest out
 DECAY_STEP = 0.05
 FINE_DECAY_STEP = 0.01
 FINE_DECAY_FROM = 0.9  # above it, a small change makes trails much longer
@@ -33,7 +35,8 @@ def _thresholds_text(scene: Scene, shift: float = 0) -> str:
     most_up = HIGHEST_THRESHOLD - max(stops)
     most_down = min(LOWEST_THRESHOLD - min(stops), 0)
     shift = max(min(shift, most_up), most_down)
-    return ",".join("..".join(f"{stop + shift:g}" for stop in level.stops) for level in levels)
+    shifted = tuple(level.map(lambda stop: round(stop + shift, THRESHOLD_DECIMALS)) for level in levels)
+    return ",".join(map(str, settings_of(Scene)["threshold"].kind.write(shifted)))
 
 
 def _nudged_threshold(scene: Scene, direction: int) -> str:
@@ -80,6 +83,16 @@ def _suggested_output(scene: Scene) -> str:
     if scene.quality or (has_soft_alpha and not scene.matte):
         return "out.webp"
     return "out.gif"
+
+
+def _flag_words(key: str, value: Any) -> list[str]:
+    if isinstance(value, bool):
+        return [flag_name(key if value else f"no_{key}")]
+    if value is None:
+        return []
+    if key == "pose":  # --text and --shape, repeated
+        return [word for pose in value for name, given in pose.items() for word in _flag_words(name, given)]
+    return [flag_name(key), str(value)]
 
 
 class Tuning:
@@ -135,15 +148,15 @@ class Tuning:
     def status(self) -> str:
         scene = self.scene
         decay = settings_of(Scene)["decay"].kind.write(scene.decay)
-        return f"threshold {_thresholds_text(scene)} [up/down]  decay {decay} [d/D]  seed {scene.seed} [s/S]"
+        thresholds = _thresholds_text(scene)
+        if len(thresholds) > THRESHOLD_LETTERS:
+            thresholds = thresholds[: THRESHOLD_LETTERS - 1] + "…"
+        return f"threshold {thresholds} [up/down]  decay {decay} [d/D]  seed {scene.seed} [s/S]"
 
     def command(self) -> str:
         """The render command for what is on screen."""
         words = ["metaballs", "render"]
         flags = {"scene": self._recipe.source, **self._recipe.settings, **self._changes}
         for key, value in flags.items():
-            if isinstance(value, bool):
-                words.append(flag_name(key if value else f"no_{key}"))
-            elif value is not None:
-                words += [flag_name(key), str(value)]
+            words += _flag_words(key, value)
         return command_line([*words, _suggested_output(self.scene)])

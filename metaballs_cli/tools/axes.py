@@ -12,6 +12,7 @@ from metaballs_cli.scene.model import Scene
 
 MOST_THUMBNAILS = 400
 MOST_AXES = 2  # rows and columns
+BETWEEN_VALUES = r"/(?![^()]*\))"  # not the one in rgb(0 0 0 / 50%)
 RUN_OF_SEEDS = re.compile(r"(\d{1,15})\s*(?:-|\.\.)\s*(\d{1,15})")
 
 
@@ -48,7 +49,7 @@ def _varied_axis(text: str) -> Axis:
         raise InputError(f"--vary: unknown setting {name!r}. {suggest(key, known)}")
     if "/" not in values:
         raise InputError(f"--vary: separate the values with /, as in {key}=a/b/c")
-    return Axis(key, values.split("/"))
+    return Axis(key, re.split(BETWEEN_VALUES, values))
 
 
 def read_axes(seeds: str | None, vary: Sequence[str]) -> list[Axis]:

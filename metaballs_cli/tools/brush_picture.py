@@ -5,11 +5,10 @@ from PIL import Image, ImageDraw
 
 from metaballs_cli.arrays import Floats
 from metaballs_cli.engine.brushes import Body
-from metaballs_cli.tools.canvas import FAINT, FONT, INK, PAPER, one_line
+from metaballs_cli.tools.canvas import CURVE_COLOR, FAINT, FONT, INK, PAPER, one_line
 
 PANEL = 256  # the side of each of the two squares
 MARGIN = 36
-CURVE_COLOR = (245, 72, 127)
 TITLE_LETTERS = 36  # as many as fit above a panel
 PAST_THE_RIM = 1.001  # radii, so that a brush that ends in a step shows it
 

@@ -33,8 +33,9 @@ def preview(**flags: Any) -> None:
       metaballs preview --preset lava
       metaballs preview --scene my.toml
 
-    Keys: up and down change the threshold, d and D the decay, s and S the seed. Space pauses, left and right step,
-    and q leaves and prints the render command. A scene file is read again whenever it is saved.
+    Keys: up and down change the threshold, d and D the decay, s and S the seed. Space pauses, left and right step
+    a frame, Page Up and Page Down jump, Home and End go to the ends, and q leaves and prints the render command.
+    A scene file is read again whenever it is saved.
     """
     # Read as blessed is imported. By default it waits ten seconds for a terminal that answers no questions.
     os.environ.setdefault("BLESSED_QUERY_TIMEOUT_SECONDS", "0.3")
