@@ -18,7 +18,7 @@ from metaballs_cli.cli.options import flag_name
 from metaballs_cli.pipeline.renderer import shrunk
 from metaballs_cli.scene.declare import REQUIRED, Setting, settings_of
 from metaballs_cli.scene.model import GROUPS, Ball, BallDefaults, Scene
-from metaballs_cli.scene.paths import PATH_KINDS
+from metaballs_cli.scene.paths import PATH_KINDS, Key, Keys
 from metaballs_cli.tools.sheet import write_sheet
 
 DOCS = Path(__file__).parent
@@ -110,6 +110,8 @@ def ball_sections() -> Iterator[str]:
         rows = [setting_row(key, setting) for key, setting in settings_of(kind).items()]
         yield f'### `kind = "{name}"`'
         yield str(kind.__doc__).replace("*", "\\*")
+        if kind is Keys:
+            rows += [setting_row(f"keys[].{key}", setting) for key, setting in settings_of(Key).items()]
         yield table(("Key", "Default", "Meaning"), rows)
 
 
