@@ -135,7 +135,8 @@ def test_scrubbing_moves_the_picture_and_the_time_bar(preview):
     assert re.match("5.98s ━+● 6.00s", session.screen.display[-2])
     session.press(HOME + PAGE_DOWN + b">>,")
     session.status("paused 89/300")
-    assert re.match("1.78s ━{24}●─{56} 6.00s", session.screen.display[-2])
+    played, to_play = map(len, re.match("1.78s (━+)●(─+) 6.00s", session.screen.display[-2]).groups())
+    assert played == round((played + to_play) * 89 / 299)
     expected = still(load_scene(size="128x72", loop=False), 89)
     assert np.abs(session.picture() - expected).mean() < 0.2  # a preview can differ by the buffer's rounding
 
