@@ -27,8 +27,10 @@ def input_arguments(file: Path) -> list[str]:
 
 def _output_arguments(*, seconds: float) -> list[str]:
     # Padding by the timestamps keeps a late start, or a lost packet, from shifting all that follows.
-    resampled = f"aresample={SAMPLE_RATE}:async=1:first_pts=0"
-    return ["-map", "0:a:0", "-af", resampled, "-ac", "1", "-t", str(seconds), "-f", "f32le", "pipe:1"]
+    resampled = f"aresample={SAMPLE_RATE}:async=1:first_pts=0:filter_size=8"
+    in_large_packets = f"asetnsamples=n={SAMPLE_RATE}:p=0"  # ffmpeg spends more on passing small ones than on decoding
+    filters = f"{resampled},{in_large_packets}"
+    return ["-map", "0:a:0", "-af", filters, "-ac", "1", "-t", str(seconds), "-f", "f32le", "pipe:1"]
 
 
 def _too_long(file: Path) -> Invalid:
@@ -36,10 +38,10 @@ def _too_long(file: Path) -> Invalid:
 
 
 def _goes_past_the_limit(file: Path) -> bool:
-    """Asked by seeking, which is far quicker than decoding."""
-    one_packet = ["-map", "0:a:0", "-frames:a", "1", "-f", "u8", "pipe:1"]
+    """Skims the packets, which is far quicker than decoding. A seek past the end can find sound that is not there."""
+    one_packet = ["-map", "0:a:0", "-c", "copy", "-frames:a", "1", "-f", "data", "pipe:1"]
     try:
-        return bool(ffmpeg.run(["-ss", str(LONGEST_SECONDS), *input_arguments(file), *one_packet]))
+        return bool(ffmpeg.run([*input_arguments(file), "-ss", str(LONGEST_SECONDS), *one_packet]))
     except ffmpeg.Failure:  # decoding will say what is wrong
         return False
 

@@ -32,6 +32,8 @@ SPECTRUM = [Range(pitches, faintest) for pitches, faintest in zip(pairwise(BAND_
 
 QUIETEST_TRACK = -50  # decibels from full scale; a quieter one is hiss, and is not turned up any further
 QUIETEST_RANGE = -62
+LOUDEST_HISS = -60  # a background up to this is taken for hiss...
+HISS_JITTER = 2.5  # ...whose readings reach this many times their usual low
 PEAK_READINGS = 64  # half a second, which holds a beat
 PEAK_PERCENTILE = 85  # of those stretches' peaks, so that one bang does not flatten the rest
 SILENT_SHARE = 0.03  # of the highest peak; a stretch below it has no say in the scale
@@ -76,7 +78,10 @@ def _scaled(readings: Floats, *, least_peak: float) -> Floats:
     """0 at the track's background, and 1 at its usual peaks."""
     peak = max(_usual_peak(readings), least_peak)
     least, most = BACKGROUND_SHARES
-    background = min(max(float(np.percentile(readings, BACKGROUND_PERCENTILE)), least * peak), most * peak)
+    low = float(np.percentile(readings, BACKGROUND_PERCENTILE))
+    hiss = min(low * HISS_JITTER, _amplitude(LOUDEST_HISS))
+    peak = max(peak, hiss / most)
+    background = min(max(low, hiss, least * peak), most * peak)
     return np.pad(((readings - background) / (peak - background)).clip(0, 1), (0, TAIL_READINGS))
 
 

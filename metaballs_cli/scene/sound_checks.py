@@ -55,6 +55,9 @@ def check_signal(curve: Curve[Any], key: str, scene: Scene) -> None:
         return
     if scene.audio is None:
         raise Invalid(f"follows a sound (by {curve.signal.name}), and there is none; add --audio FILE")
+    sizes = (scene.radius, scene.variety)
+    if key in ("radius", "variety") and all(size and not size.is_constant for size in sizes):
+        raise Invalid("when radius or variety follows a sound, the other must be a fixed value")
     if curve.signal.name == SPECTRUM and not _belongs_to_balls(key, scene):
         raise Invalid(
             "spectrum gives each ball its own band, so it is for radius, strength, stretch, angle, and colours with "
