@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import SMALL_FLAGS, decoded, field, inked, pixels, run, scene_of, small, still, video
+from helpers import SMALL_FLAGS, decoded, ffmpeg, field, inked, pixels, run, scene_of, small, still, video
 
 from metaballs_cli import load_scene, render
 from metaballs_cli.engine.brushes import Body, height_map
@@ -298,3 +298,9 @@ def test_paths_begin_at_the_start():
     run(f"paths {SMALL_FLAGS} --balls 1 --start 5f b.csv")
     plain, late = (np.loadtxt(name, delimiter=",", skiprows=1)[:, 2:] for name in ("a.csv", "b.csv"))
     assert np.array_equal(late, np.roll(plain, -5, axis=0))
+
+
+def test_variety_and_a_radius_that_follows_a_sound_cannot_both_change():
+    ffmpeg("-f", "lavfi", "-i", "sine=duration=1", "tone.wav")
+    with pytest.raises(InputError, match="one value"):
+        Layout(small(audio="tone.wav", radius="0.1..0.3 by bass", variety="0..0.5"))

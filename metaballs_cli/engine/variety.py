@@ -32,6 +32,9 @@ def _varied(scene: Scene, radius: Curve[float], variety: Curve[float], step: int
     overshoots = any(reach_of(cue.ease) != Reach(0, 1) for cue in variety.cues)  # and may stop at variety's limits
     if radius.is_constant and not overshoots:
         return replace(variety.map(lambda stop: _size(radius.first, stop, step)), limits=radius.limits)
+    if radius.signal or variety.signal:
+        advice = "give --radius or --variety one value, and --variety no ease that overshoots"
+        raise scene.error("variety", f"cannot be combined with this radius while one follows a sound; {advice}")
     return _traced(scene, radius, variety, step)
 
 

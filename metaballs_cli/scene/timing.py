@@ -63,7 +63,7 @@ def leg_among(cues: Cues, times: tuple[float, ...], progress: float) -> Leg:
 
 def eventful_times(timings: Iterable[Cues], clock: Clock, *, in_a_leg: int, most: int) -> list[float]:
     """Progress at every stop and along every leg, however brief. More than `most` are thinned out evenly."""
-    found = set()
+    found: set[float] = set()
     for cues in set(timings):
         times = arrivals(cues, clock)
         found.update(times)
