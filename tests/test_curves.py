@@ -302,5 +302,5 @@ def test_paths_begin_at_the_start():
 
 def test_variety_and_a_radius_that_follows_a_sound_cannot_both_change():
     ffmpeg("-f", "lavfi", "-i", "sine=duration=1", "tone.wav")
-    with pytest.raises(InputError, match="one value"):
+    with pytest.raises(InputError, match="must be a fixed value"):
         Layout(small(audio="tone.wav", radius="0.1..0.3 by bass", variety="0..0.5"))

@@ -29,12 +29,11 @@ def _traced(scene: Scene, radius: Curve[float], variety: Curve[float], step: int
 def _varied(scene: Scene, radius: Curve[float], variety: Curve[float], step: int) -> Curve[float]:
     if variety.is_constant or not step:
         return radius.map(lambda stop: _size(stop, variety.first, step))
-    overshoots = any(reach_of(cue.ease) != Reach(0, 1) for cue in variety.cues)  # and may stop at variety's limits
-    if radius.is_constant and not overshoots:
-        return replace(variety.map(lambda stop: _size(radius.first, stop, step)), limits=radius.limits)
-    if radius.signal or variety.signal:
-        advice = "give --radius or --variety one value, and --variety no ease that overshoots"
-        raise scene.error("variety", f"cannot be combined with this radius while one follows a sound; {advice}")
+    # An overshoot may stop at variety's limits, which a printed radius can only show by being traced.
+    overshoots = any(reach_of(cue.ease) != Reach(0, 1) for cue in variety.cues)
+    if radius.is_constant and (variety.signal or not overshoots):
+        least, most = sorted(_size(radius.first, limit, step) for limit in variety.limits)
+        return replace(variety.map(lambda stop: _size(radius.first, stop, step)), limits=(least, most))
     return _traced(scene, radius, variety, step)
 
 
