@@ -33,6 +33,7 @@ LIMITS = {
     "Strength": f"{limits.STRENGTH:,} either way",
     "Positions": f"{limits.COORDINATE} widths or heights from the corner",
     "Thresholds and colours": f"{limits.BANDS}, each sweeping through up to {limits.CURVE_STOPS} values",
+    "Poses": f"{limits.POSES:,}",
     "A table path": f"{limits.TABLE_POINTS:,} points",
     "A tracker's file": f"{limits.TRACKS:,} tracks, {limits.TRACKED_POINTS:,} points in all",
     "A ball's keys": f"{limits.KEYS:,}",

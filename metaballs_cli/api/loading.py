@@ -38,7 +38,7 @@ def without_numpy(value: Any, key: object = None) -> Any:
 def _stored_layer(contents: dict[str, Any], name: str, file: Path | None) -> Layer:
     if not contents.get("scene"):
         raise InputError(f"{name} carries no scene: another program wrote it, or --no-metadata was given")
-    still_at = Fraction(0)
+    still_at = None
     match contents.get("frame"):
         case [int(number), int(count)] if 0 <= number < count:  # a still says which frame it is
             still_at = Fraction(number, count)

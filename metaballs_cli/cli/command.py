@@ -8,6 +8,7 @@ from metaballs_cli.scene.model import GROUPS
 
 START_GROUP = "Starting point"
 RUN_GROUP = "Run"
+POSE_KEYS = ("text", "shape")  # flags that repeat, and play in the order typed
 
 
 class Flag(click.Option):
@@ -36,9 +37,19 @@ class Command(click.Command):
                 with formatter.section(group):
                     formatter.write_dl(listed)
 
+    def _gather_poses(self, ctx: click.Context, args: list[str]) -> None:
+        """One --text or --shape is that setting. Several become `pose`."""
+        given = {key: list(ctx.params.pop(key) or ()) for key in POSE_KEYS if key in ctx.params}
+        if sum(map(len, given.values())) <= 1:
+            ctx.params |= {key: values[0] if values else None for key, values in given.items()}
+            return
+        _, _, in_order = self.make_parser(ctx).parse_args(list(args))
+        keys = [parameter.name for parameter in in_order if parameter.name in given]
+        ctx.params["pose"] = [{key: given[key].pop(0)} for key in keys if key]
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
-            return super().parse_args(ctx, list(args))  # a copy, as the parser uses its list up
+            left_over = super().parse_args(ctx, list(args))  # a copy, as the parser uses its list up
         except click.UsageError as error:
             from metaballs_cli.cli.mistakes import explain
 
@@ -46,3 +57,5 @@ class Command(click.Command):
             if message is None:
                 raise
             raise click.UsageError(message, ctx) from None
+        self._gather_poses(ctx, args)
+        return left_over

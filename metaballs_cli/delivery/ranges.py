@@ -81,6 +81,8 @@ def still_of(scene: Scene, given: Range | None) -> int:
     """The frame that a still shows: the first of the range, or the one that the scene's own file showed."""
     if given is None and scene.origin("start").rank > Rank.STORED:
         return 0
-    if given is None:
+    if given is None and scene.still_at is not None:
         return math.floor(scene.still_at * scene.output_frames)
+    if given is None and scene.gathers and scene.start is None:
+        return scene.storyboard.first_held_frame
     return span_of(scene, given).start

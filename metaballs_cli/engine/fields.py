@@ -1,7 +1,7 @@
 """The engine: its buffers from step to step, and the field that it hands to a look."""
 
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from metaballs_cli.arrays import Box, Floats, Steps
 from metaballs_cli.engine.buffer import EIGHT_BITS, UNCLIPPED, Buffer, rounding_loss
@@ -9,11 +9,13 @@ from metaballs_cli.engine.depth import precision_of
 from metaballs_cli.engine.grid import Grid
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.painter import Painter, Stamps
-from metaballs_cli.engine.shape import Details
 from metaballs_cli.engine.steps import Step
 from metaballs_cli.engine.tints import TintPainter, Tints, cell_size
 from metaballs_cli.engine.work import check_work
 from metaballs_cli.scene.curves import Curve
+
+if TYPE_CHECKING:
+    from metaballs_cli.engine.poses.shape import Details
 
 # Places within a pixel that a centre can take, each way. A small picture needs more for its balls to glide.
 FINE_PHASES = 6
@@ -41,7 +43,7 @@ class Field(NamedTuple):
     height: Steps | None = None  # over the same box, in steps of UNCLIPPED
     tints: Floats | None = None  # planes of weights, on a coarse grid that starts one cell outside the picture
     cell: int = 1  # pixels to a cell of that grid
-    details: Details | None = None  # of the text or logo
+    details: "Details | None" = None  # of the text or logo
 
 
 class Stamped(NamedTuple):
@@ -109,5 +111,5 @@ class Engine:
             height=buffers[self._height].view(box).copy() if self._height else None,
             tints=buffers[self._tints].view(self._tints.grid.canvas).copy() if self._tints else None,
             cell=self._cell,
-            details=self._main.relief.details if self._main.relief else None,
+            details=self._main.poses.details(number) if self._main.poses else None,
         )

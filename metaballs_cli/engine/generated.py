@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from metaballs_cli.engine.motions import paths_for
 from metaballs_cli.engine.motions.context import MotionContext
-from metaballs_cli.engine.shape import Shape
 from metaballs_cli.engine.stage import Stage
 from metaballs_cli.engine.variety import varied_sizes
 from metaballs_cli.scene.brushes import is_square
@@ -48,12 +47,12 @@ def automatic_radius(scene: Scene) -> float:
     return round(min(radius * scene.motion_traits.ball_scale, LARGEST_RADIUS), 6)
 
 
-def generated_balls(scene: Scene, radius: Curve[float], shape: Shape | None, chance: Chance) -> Iterator[Ball]:
+def generated_balls(scene: Scene, radius: Curve[float], chance: Chance) -> Iterator[Ball]:
     sizes = varied_sizes(scene, radius)
     radii = [sizes[index % len(sizes)] for index in range(scene.generated)]
     radii.sort(key=lambda _: chance())
     largest = max(radii, key=lambda size: size.highest)
-    context = MotionContext(scene, Stage.of(scene), [size.highest for size in radii], chance, shape)
+    context = MotionContext(scene, Stage.of(scene), [size.highest for size in radii], chance)
     paths = paths_for(context)
     are_turned = scene.angle is None and scene.form in GROWTH_WITH_STRETCH
     for size, path in zip(radii, paths, strict=False):

@@ -4,7 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from metaballs_cli.engine.brushes import Body, height_map
 from metaballs_cli.engine.dance import dancing
 from metaballs_cli.engine.generated import DEFAULT_STRETCH, automatic_radius, generated_balls
 from metaballs_cli.engine.routes import Routes
-from metaballs_cli.engine.shape import Shape
 from metaballs_cli.engine.stage import Stage
 from metaballs_cli.engine.strength import Sample, SweptStrength, automatic_strength
 from metaballs_cli.scene.brushes import Brush, is_square
@@ -22,6 +22,10 @@ from metaballs_cli.scene.model import Ball, Scene
 from metaballs_cli.scene.paths import Gather
 from metaballs_cli.scene.seeds import Chance
 from metaballs_cli.scene.sound_track import RisingSignals
+
+if TYPE_CHECKING:
+    from metaballs_cli.engine.poses.liquid import Morphs
+    from metaballs_cli.engine.poses.placing import Poses
 
 UPRIGHT = constant(0.0)
 UNSTRETCHED = constant(1.0)
@@ -139,8 +143,7 @@ def _with_strengths(groups: list[BallGroup], scene: Scene, routes: Routes) -> li
     count = sum(len(group.members) for group in groups)
     radii = [spec.radius for spec, members in automatic for _ in members]
     has_sweeps = not all(radius.is_constant for radius in radii)
-    # A written-out scene has no motion, and must find the same swept strength.
-    gathering = any(group.spec.melts for group in groups) if has_sweeps else scene.motion_traits.gathers
+    gathering = scene.gathers
 
     def probe(size_of: Callable[[Curve[float]], float]) -> float:
         samples = [Sample(spec.body(size_of(spec.radius), spec.angle.first), members) for spec, members in automatic]
@@ -157,23 +160,37 @@ def _with_strengths(groups: list[BallGroup], scene: Scene, routes: Routes) -> li
     return [BallGroup(settled(spec), members) for spec, members in groups]
 
 
+def _poses_of(scene: Scene) -> "Poses | None":
+    if not scene.poses:
+        return None
+    from metaballs_cli.engine.poses.placing import Poses
+
+    return Poses(scene)
+
+
 class Layout:
     """Making one reads the scene's text or logo."""
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.chance = Chance(scene.seed)
-        self.shape = Shape(scene) if scene.has_artwork else None
-        self.notes = self.shape.notes if self.shape else ()
+        self.poses = _poses_of(scene)
+        self.notes = self.poses.notes if self.poses else ()
         radius = scene.radius or constant(automatic_radius(scene))
         self.balls = scene.ball
         if scene.generated:
-            self.balls += tuple(generated_balls(scene, radius, self.shape, self.chance))
+            self.balls += tuple(generated_balls(scene, radius, self.chance))
         self.balls = dancing(self.balls, scene, radius)
         groups = _grouped(self.balls, scene, radius)
         self.routes = Routes(scene, [ball.path for ball in self.balls], _reaches(groups, self.balls, scene))
         self.groups = _with_strengths(groups, scene, self.routes)
-        self.gathers = any(spec.melts for spec, _ in groups)
+
+    @cached_property
+    def morphs(self) -> "Morphs":
+        """Shared by all the buffers."""
+        from metaballs_cli.engine.poses.liquid import Morphs
+
+        return Morphs(self)
 
     def written_out(self) -> Scene:
         """The same scene with every ball as a [[ball]]. Beside a radius that sweeps, strength stays automatic."""
@@ -192,5 +209,7 @@ class Layout:
                     angle=None if spec.angle == UPRIGHT else spec.angle,
                 )
         spent = {*KEYS_GIVEN_TO_BALLS, *KEYS_OF_GENERATED_BALLS}
+        if self.scene.has_morphs:  # which take their drops from it
+            spent.remove("seed")
         origins = {key: origin for key, origin in self.scene.origins.items() if key not in spent}
         return self.scene.unchecked(ball=tuple(balls), balls=0, origins=origins, **dict.fromkeys(KEYS_GIVEN_TO_BALLS))

@@ -7,17 +7,20 @@ the buffer must be done in order.
 import math
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from metaballs_cli.arrays import Floats, smoothstep
+from metaballs_cli.arrays import Floats
 from metaballs_cli.engine.brushes import Body
 from metaballs_cli.engine.buffer import WEIGHTS, Buffer, Precision, Stamp
 from metaballs_cli.engine.grid import Grid
 from metaballs_cli.engine.layout import BallSpec, Layout
-from metaballs_cli.engine.stamps import Batch, ball_stamps, faded, placed_copies
+from metaballs_cli.engine.stamps import Batch, ball_stamps
 from metaballs_cli.engine.tables import BrushTables, Budget, KeptTables, passing_tables
-from metaballs_cli.engine.tracks import gathered
 from metaballs_cli.engine.work import needs_merging
+
+if TYPE_CHECKING:
+    from metaballs_cli.engine.poses.placing import Poses
+    from metaballs_cli.engine.poses.stamps import PoseStamps
 
 # The brush tables that are kept: this many pixels, or pictures, whichever is more, up to a number of bytes.
 KEPT_PIXELS = 20_000_000
@@ -26,9 +29,6 @@ MOST_KEPT_BYTES = 300_000_000
 PASSING_PICTURES = 4  # of tables that changing balls share within one frame
 FEWEST_SHARING = 3  # fewer balls would seldom ask for the same table, so each computes only the part that shows
 TRIM_EVERY = 8  # frames
-# Gathering balls give their height to the shape: how far gathering has come when each has none, and when it has all.
-BALLS_FADE = (1, 0.4)
-SHAPE_FADE = (0.35, 0.97)
 
 
 class Stamps(NamedTuple):
@@ -58,8 +58,7 @@ class Painter:
         kept_pixels = max(KEPT_PIXELS, KEPT_PICTURES * math.prod(scene.size))
         self._budget = Budget(min(kept_pixels * precision.step_bytes, MOST_KEPT_BYTES))
         self._fixed = [self._brushwork(spec, 0, self._budget) if spec.is_fixed else None for spec, _ in layout.groups]
-        self.relief = layout.shape.relief(grid.scale) if layout.shape else None
-        self._shape = self._shape_stamp()
+        self.poses = self._pose_stamps(layout.poses) if layout.poses else None
 
     @property
     def _holds(self) -> bool:
@@ -69,12 +68,14 @@ class Painter:
         scene = self._layout.scene
         return spec.at(scene, frame, min(scene.size) * self.grid.scale)
 
-    def _shape_amounts(self, levels: Floats) -> Floats:
-        """What to add in each frame for the buffer to settle at `levels`."""
-        return levels if self._holds else levels * (1 - self._layout.scene.decay_factor)
+    def _pose_stamps(self, poses: "Poses") -> "PoseStamps":
+        from metaballs_cli.engine.poses.stamps import PoseStamps
+
+        settling = 1 if self._holds else 1 - self._layout.scene.decay_factor
+        return PoseStamps(self._layout, poses, grid=self.grid, precision=self.precision, settling=settling)
 
     def _gains(self, frame: int) -> Floats | None:
-        """How much each ball, and last the shape, adds to each plane."""
+        """How much each ball, and last the pose, adds to each plane."""
         return None
 
     def _brushwork(self, spec: BallSpec, frame: int, budget: Budget) -> Brushwork | None:
@@ -84,27 +85,6 @@ class Painter:
         new_tables = KeptTables if spec.is_fixed else passing_tables
         tables = new_tables(body, abs(strength), self.precision, self.grid.phases, budget=budget)
         return Brushwork(tables, carves=strength < 0) if tables.box else None
-
-    def _shape_stamp(self) -> Stamp | None:
-        if not self.relief:
-            return None
-        steps = self.precision.steps(self._shape_amounts(self.relief.levels))
-        return Stamp(self.relief.box, steps, peak=int(steps.max()))
-
-    def _shape_stamps(self, share: float, gains: Floats | None) -> Iterator[Stamp]:
-        if not (self._shape and share):
-            return
-        steps = faded(self._shape.steps, share)
-        if gains is not None:
-            steps = steps * gains[-1, :, None, None]
-        yield from placed_copies(self._shape._replace(steps=steps), self.grid)
-
-    def _shares(self, frame: int) -> tuple[float, float]:
-        """How much of their height the gathering balls have, and how much the shape."""
-        if not self._layout.gathers:
-            return 1, 1
-        arrived = gathered(self._layout.scene, frame)
-        return float(smoothstep(*BALLS_FADE, arrived)), float(smoothstep(*SHAPE_FADE, arrived))
 
     def _merged(self, stamps: Iterator[Stamp]) -> list[Stamp]:
         """Their sum as one stamp, so that they need not all be held, and little is left to do in order."""
@@ -119,7 +99,7 @@ class Painter:
         """`merge` asks for their sum, even if they are few. Weights ignore it, as their rounding would show it."""
         centers = self.grid.centers(self._layout.routes.at(frame))
         gains = self._gains(frame)
-        in_balls, in_shape = self._shares(frame)
+        in_balls = self.poses.ball_share(frame) if self.poses else 1
         adding: list[Batch] = []
         carving: list[Batch] = []
         shared = Budget(PASSING_PICTURES * math.prod(self.grid.canvas.size) * self.precision.step_bytes)
@@ -130,7 +110,7 @@ class Painter:
             if brushwork and share:
                 batch = Batch(brushwork.tables, centers[members], None if gains is None else gains[members], share)
                 (carving if brushwork.carves else adding).append(batch)
-        added = chain(ball_stamps(adding, self.grid, self.precision), self._shape_stamps(in_shape, gains))
+        added = chain(ball_stamps(adding, self.grid, self.precision), self.poses.stamps(frame) if self.poses else ())
         carved = ball_stamps(carving, self.grid, self.precision)
         if self._merges or (merge and self.precision is not WEIGHTS):
             return Stamps(self._merged(added), self._merged(carved))

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,8 +14,12 @@ from metaballs_cli.engine.grid import Grid
 from metaballs_cli.engine.layout import BallSpec, Layout
 from metaballs_cli.engine.painter import Painter
 from metaballs_cli.engine.stage import Stage
-from metaballs_cli.scene.bands import bands_of
+from metaballs_cli.scene.bands import bands_of, pose_color
 from metaballs_cli.scene.color import Color, to_oklab
+
+if TYPE_CHECKING:
+    from metaballs_cli.engine.poses.placing import Poses
+    from metaballs_cli.engine.poses.stamps import PoseStamps
 
 MOST_SEPARATE_COLORS = 8  # each takes a plane of weights; more are averaged as they are added
 CELLS_A_RADIUS = 3.5  # of the narrowest ball, at least
@@ -26,7 +31,6 @@ SQUARE_SPREAD = 2
 EXTRA_CELLS = 1.5
 CORE_OF_SPACING = 0.55  # a tint's core follows the distance between balls, not their size
 SMALLEST_CORE = 0.02  # of its reach; any smaller, and its rim would weigh too little to keep
-SHAPE_WEIGHT = 0.6  # of the shape's colour, where a ball's has 1 at its centre
 
 
 def _averageable(color: Color) -> list[float]:
@@ -43,7 +47,7 @@ class Tints:
         dealt = bands_of(layout.scene).colors
         carried = [ball.color or dealt[index % len(dealt)] for index, ball in enumerate(layout.balls)]
         carried = [color.for_ball(index, len(carried)) for index, color in enumerate(carried)]
-        carried.append(dealt[-1])  # the text or shape
+        carried.append(pose_color(layout.scene))
         self._colors = tuple(dict.fromkeys(carried))
         places = {color: index for index, color in enumerate(self._colors)}
         self._owners = np.array([places[color] for color in carried])
@@ -108,8 +112,10 @@ class TintPainter(Painter):
         shows = strength > 0 and body.radius > 0
         return body._replace(map=HeightMap(partial(_tint, core=core)), radius=reach), 1.0 if shows else 0.0
 
-    def _shape_amounts(self, levels: Floats) -> Floats:
-        return (levels / 255) ** 3 * SHAPE_WEIGHT
+    def _pose_stamps(self, poses: "Poses") -> "PoseStamps":
+        from metaballs_cli.engine.poses.tinting import PoseTints
+
+        return PoseTints(self._layout, poses, grid=self.grid, gains=self._tints.gains)
 
     def _gains(self, frame: int) -> Floats:
         return self._tints.gains(frame)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from metaballs_cli.arrays import Floats, Integers, smoothstep
+from metaballs_cli.arrays import Floats, Integers
 from metaballs_cli.engine.pacing import Track, paced
 from metaballs_cli.engine.stage import Stage
 from metaballs_cli.engine.timed import keys, timed_table
@@ -17,13 +17,6 @@ RUN_OUT = 16  # entries added at each end of an open table; a spline feels a poi
 QUARTER_TURN = 0.25
 NOISE_STREAM_BITS = 30  # each axis of each seed has room for this many bits of turns
 LINGERING = 0.9  # how strongly lava's rise is flattened at both ends
-# Gathering, in shares of the clip: when it begins, how long it takes, and in a loop when scattering is over.
-LOOP_GATHER_START = 0.02
-LOOP_GATHER_TIME = 0.35
-LOOP_SCATTER_END = 0.99
-ONCE_GATHER_START = 0.05
-ONCE_GATHER_TIME = 0.65
-ARRIVAL = 0.68  # how far gathering has come when the balls reach their targets
 
 
 def _each(values: Sequence[ArrayLike]) -> Floats:
@@ -223,27 +216,6 @@ def lava(paths: Sequence[kinds.Lava], scene: Scene) -> Track:
     return track
 
 
-def gathered(scene: Scene, frames: Any) -> Any:
-    """How far gathering has come, from 0 (scattered) to 1 (holding the shape)."""
-    if scene.loop:
-        progress = frames % scene.frames / scene.frames
-        from_scattered = np.minimum(progress - LOOP_GATHER_START, LOOP_SCATTER_END - progress)
-        return np.clip(from_scattered / LOOP_GATHER_TIME, 0, 1)
-    return np.clip(((frames + 1) / scene.frames - ONCE_GATHER_START) / ONCE_GATHER_TIME, 0, 1)
-
-
-def gather(paths: Sequence[kinds.Gather], scene: Scene) -> Track:
-    wander = sines(paths, scene)
-    target = _each([path.target for path in paths])
-
-    def track(frames: Floats) -> Floats:
-        free = wander(frames)
-        pull: Floats = smoothstep(0, ARRIVAL, gathered(scene, frames))
-        return free + (target - free) * pull
-
-    return track
-
-
 TRACKS: dict[type[kinds.Path], Callable[[Sequence[Any], Scene], Track]] = {
     kinds.Sines: sines,
     kinds.Table: table,
@@ -252,5 +224,5 @@ TRACKS: dict[type[kinds.Path], Callable[[Sequence[Any], Scene], Track]] = {
     kinds.Bounce: bounce,
     kinds.Drift: drift,
     kinds.Lava: lava,
-    kinds.Gather: gather,
+    kinds.Gather: sines,
 }

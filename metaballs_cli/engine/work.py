@@ -36,6 +36,9 @@ def needs_merging(layout: Layout) -> bool:
 
 def is_heavy(layout: Layout) -> bool:
     """Whether making a frame's stamps is more than picking a few ready-made tables."""
+    scene = layout.scene
+    if scene.has_morphs or scene.wobble.highest:
+        return True
     return needs_merging(layout) or not all(spec.is_fixed for spec, _ in layout.groups)
 
 

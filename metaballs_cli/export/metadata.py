@@ -59,7 +59,8 @@ def identity_of(clip: Clip) -> str:
     scene = clip.scene
     settings = stored_scene(clip.renderer.layout) | {"frames": scene.frames, "duration": None, "quality": scene.quality}
     identity = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
-    for file in (scene.shape, font_file(scene.font)):
+    pose_files = [file for pose in scene.poses for file in (pose.shape, font_file(pose.font))]
+    for file in (*dict.fromkeys(pose_files),):
         if file:
             identity.update(file.read_bytes())
     if scene.audio:

@@ -1,25 +1,34 @@
-"""The scene's text or logo, with any fault laid at the setting that caused it."""
+"""A pose's text or logo, with any fault laid at the setting that caused it."""
 
 from metaballs_cli.assets.artwork import Artwork
+from metaballs_cli.errors import InputError
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.model import Scene
 
 
-def artwork_of(scene: Scene, aspect: float) -> Artwork:
-    """`aspect` is the width over the height of the box that it will be fitted in."""
-    if scene.shape:
+def _error(scene: Scene, index: int, key: str, problem: str) -> InputError:
+    is_poses_own = scene.pose and getattr(scene.pose[index], key) is not None
+    if is_poses_own and scene.origin("pose").source:
+        return scene.error("pose", problem, index, key)
+    return scene.error(key, problem)
+
+
+def artwork_of(scene: Scene, index: int, aspect: float) -> Artwork:
+    """`aspect` is the width over the height of the box that the pose will be fitted in."""
+    pose = scene.poses[index]
+    if pose.shape:
         from metaballs_cli.assets.logos import read_logo
 
         try:
-            return read_logo(scene.shape, scene.ink)
+            return read_logo(pose.shape, pose.ink or "auto")
         except Invalid as error:
-            raise scene.error("shape", error.problem) from None
+            raise _error(scene, index, "shape", error.problem) from None
 
     from metaballs_cli.assets.text import UnreadableFont, set_text
 
     try:
-        return set_text(scene.text or "", scene.font, scene.weight, aspect)
+        return set_text(pose.text or "", pose.font, pose.weight, aspect)
     except UnreadableFont as error:
-        raise scene.error("font", error.problem) from None
+        raise _error(scene, index, "font", error.problem) from None
     except Invalid as error:
-        raise scene.error("text", error.problem) from None
+        raise _error(scene, index, "text", error.problem) from None

@@ -123,6 +123,22 @@ def pair(scene: Scene) -> Scene:
     return scene.unchecked(threshold=levels, color=colors)
 
 
+def _following_poses(scene: Scene, colors: ColorCurves) -> ColorCurves:
+    """As many colours, which change with the poses. One that has none of its own takes these, as they begin."""
+    runs = [[color.first for color in pose.color or colors] for pose in scene.poses]
+    positions = [index / (len(colors) - 1) for index in range(len(colors))] if len(colors) > 1 else [0.5]
+    return tuple(scene.storyboard.color_curve([ramp(run, position) for run in runs]) for position in positions)
+
+
+def pose_color(scene: Scene) -> Curve[Color]:
+    """Where each ball has its own colour, the poses have theirs: dealt in turn, or the last for a lone pose."""
+    dealt = bands_of(scene).colors
+    if len(scene.poses) <= 1 and not any(pose.color for pose in scene.poses):
+        return dealt[-1]
+    colors = [pose.color[-1] if pose.color else dealt[index % len(dealt)] for index, pose in enumerate(scene.poses)]
+    return scene.storyboard.color_curve([color.first for color in colors])
+
+
 def bands_of(scene: Scene) -> BandCurves:
     """The scene's bands, with the palette standing in for whatever was not given."""
     palette = colors_of(scene.palette)
@@ -135,6 +151,8 @@ def bands_of(scene: Scene) -> BandCurves:
         levels, colors = _matched(scene, scene.threshold, colors)
     else:
         levels = scene.threshold
+    if any(pose.color for pose in scene.poses) and not scene.style_traits.colors_balls:
+        colors = _following_poses(scene, colors)
     return BandCurves(levels, colors, scene.background or constant(palette.background))
 
 
@@ -142,4 +160,5 @@ def alphas(scene: Scene) -> set[int]:
     """Every alpha among the scene's colours."""
     bands = bands_of(scene)
     ball_colors = [ball.color for ball in scene.ball if ball.color]
+    ball_colors += [color for pose in scene.pose for color in pose.color or ()]
     return {alpha for color in (bands.background, *bands.colors, *ball_colors) for alpha in color.alphas}

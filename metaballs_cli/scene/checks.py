@@ -29,6 +29,11 @@ def _with_length(scene: Scene) -> Scene:
         return scene
     if frames_heard := frames_of_sound(scene):
         return scene.unchecked(frames=frames_heard)
+    if len(scene.poses) > 1 or any(pose.hold or pose.morph for pose in scene.poses):
+        frames = max(1, round(scene.storyboard.natural_frames))
+        if frames > limits.FRAMES:
+            raise scene.error("hold", f"the poses take {frames:,} frames, and the limit is {limits.FRAMES:,}")
+        return scene.unchecked(frames=frames)
     frames = loops.shortest_loop(scene)
     if 1 < frames <= limits.FRAMES:
         return scene.unchecked(frames=frames)
@@ -38,7 +43,7 @@ def _with_length(scene: Scene) -> Scene:
 def _with_inked_brushes(scene: Scene) -> Scene:
     """`ink` describes the logo if there is one, and otherwise the image brushes."""
     brushes = {scene.brush, *(ball.brush for ball in scene.ball)}
-    ink = "auto" if scene.shape else scene.ink
+    ink = "auto" if any(pose.shape for pose in scene.poses) else scene.ink
     stale = [brush for brush in brushes if isinstance(brush, ImageBrush) and brush.ink != ink]
     try:
         inked: dict[Brush | None, Brush | None] = {brush: with_ink(brush, ink) for brush in stale}
@@ -69,6 +74,11 @@ def _check_gathering(scene: Scene) -> None:
         raise scene.error("motion", f"{scene.motion} needs --text or --shape to gather into")
     if any(isinstance(ball.path, Gather) for ball in scene.ball):
         raise scene.error("ball", "a gather path needs text or a shape to gather into")
+
+
+def _check_pose_times(scene: Scene) -> None:
+    if scene.poses and not scene.storyboard.natural_frames:
+        raise scene.error("hold", "must be above 0 if --morph is 0")
 
 
 def _check_radii(scene: Scene) -> None:
@@ -128,5 +138,6 @@ def checked(scene: Scene) -> Scene:
     _check_half_life(scene)
     _check_ball_count(scene)
     _check_gathering(scene)
+    _check_pose_times(scene)
     _check_radii(scene)
     return scene

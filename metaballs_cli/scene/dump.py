@@ -11,6 +11,7 @@ from metaballs_cli.scene.model import DELIVERY, FLEXIBLE, GROUPS, VERSION, Rank,
 from metaballs_cli.scene.rules import idle_keys
 from metaballs_cli.scene.seeds import Seed
 
+TABLE_LISTS = ("pose", "ball")  # written as [[pose]] and [[ball]]
 FLEXIBLE_HELP = "--max-size may lower these, as long as they match the settings above."
 
 
@@ -19,9 +20,7 @@ def _left_out(scene: Scene) -> set[str]:
     keys = idle_keys(scene)
     if scene.duration:
         keys.add("frames")
-    if not scene.ball:
-        keys.add("ball")
-    return keys
+    return keys | {key for key in TABLE_LISTS if not getattr(scene, key)}
 
 
 def to_table(scene: Scene) -> dict[str, Any]:
@@ -35,6 +34,12 @@ def _without_file_name(brush: Brush | None) -> Brush | None:
     return replace(brush, file=None) if isinstance(brush, ImageBrush) else brush
 
 
+def _hide_files(record: object, table: dict[str, Any]) -> None:
+    for key in GIVEN_AGAIN.keys() & table.keys():
+        if not isinstance(getattr(record, key), str):  # a string is a font's family, not a file
+            table[key] = NOT_STORED
+
+
 def to_stored(scene: Scene, anonymous_seed: Seed) -> dict[str, Any]:
     """What a rendered file carries: no file names, no text seed, and nothing that was only about that one file."""
     public = scene.unchecked(
@@ -45,10 +50,9 @@ def to_stored(scene: Scene, anonymous_seed: Seed) -> dict[str, Any]:
         max_size=None,
     )
     table = to_table(public)
-    for key in GIVEN_AGAIN:
-        value = getattr(scene, key)
-        if value and not isinstance(value, str):  # a string is a font's family, not a file
-            table[key] = NOT_STORED
+    _hide_files(scene, table)
+    for pose, pose_table in zip(scene.pose, table.get("pose", ()), strict=True):
+        _hide_files(pose, pose_table)
     return table
 
 
@@ -97,8 +101,8 @@ def to_toml(scene: Scene) -> str:
     for group, lines in _lines_by_group(scene, table).items():
         if lines:
             paragraphs.append([f"# {group}", *lines])
-    for ball in table.get("ball", ()):
-        paragraphs.append(["[[ball]]", *_assignments(ball)])
+    for key in TABLE_LISTS:
+        paragraphs += [[f"[[{key}]]", *_assignments(entry)] for entry in table.get(key, ())]
     return "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
 
 

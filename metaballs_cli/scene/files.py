@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from metaballs_cli import limits
 from metaballs_cli.assets.files import Picture, is_image
@@ -35,7 +36,15 @@ def locate_artwork(value: object, context: ReadContext) -> Path:
     return path
 
 
+class Supplied(NamedTuple):
+    """A picture that the user gave for a stored scene. No scene can hold one of these, so it needs no check."""
+
+    picture: Picture
+
+
 def read_picture(value: object, context: ReadContext) -> Picture:
+    if isinstance(value, Supplied):
+        return value.picture
     if is_image(value):
         from metaballs_cli.assets.images import hold
 

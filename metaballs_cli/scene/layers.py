@@ -14,14 +14,22 @@ from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene import rules
 from metaballs_cli.scene.checks import checked
 from metaballs_cli.scene.declare import ReadContext, read_key, read_values, tidy_keys
+from metaballs_cli.scene.given_again import with_files_supplied
 from metaballs_cli.scene.model import FLEXIBLE, VERSION, Origin, Rank, Scene
 from metaballs_cli.scene.units import SIZE, Size, to_size
 from metaballs_cli.scene.values import escaped, to_name
 
 # Giving a key clears these from the layers below.
-REPLACES = {"frames": ("duration",), "duration": ("frames",), "palette": ("color", "background")}
+REPLACES = {
+    "frames": ("duration",),
+    "duration": ("frames",),
+    "palette": ("color", "background"),
+    "text": ("pose",),
+    "shape": ("pose",),
+    "pose": ("text", "shape"),
+}
 # A rendered file only names these when they are files, so a higher layer must supply one of the keys beside them.
-GIVEN_AGAIN = {"audio": {"audio"}, "shape": {"shape", "text"}, "font": {"font", "shape"}}
+GIVEN_AGAIN = {"audio": {"audio"}, "shape": {"shape", "text", "pose"}, "font": {"font", "shape"}}
 
 
 class Layer(NamedTuple):
@@ -31,7 +39,7 @@ class Layer(NamedTuple):
     origin: Origin
     folder: Path | None  # where its file names start from; None if it may open no files
     file: Path | None = None  # the file that it came from, which an output must not replace
-    still_at: Fraction = Fraction(0)  # in a rendered still, how far into the clip it was
+    still_at: Fraction | None = None  # in a rendered still, how far into the clip it was
 
 
 def flag_layer(settings: Mapping[str, Any]) -> Layer:
@@ -89,6 +97,8 @@ def _read_layer(layer: Layer, context: ReadContext, later_keys: set[str]) -> dic
         raise Invalid("is not a scene key; use --preset, or copy what `metaballs scene --preset NAME` prints", "preset")
     if "frames" in table and "duration" in table:
         raise Invalid("give frames or duration, not both", "duration")
+    if table.get("pose") and table.keys() & {"text", "shape"}:
+        raise Invalid("give [[pose]] tables, or one text or shape; not both", "pose")
     if "size" in table:  # read first, as the layer's pixels are measured against it
         context = context._replace(picture_size=read_key(SIZE, table["size"], context, key="size"))
     return read_values(Scene, table, context, also=("version",))
@@ -127,6 +137,8 @@ def _input_error(error: Invalid, origin: Origin) -> InputError:
 def _files_used(layer: Layer, given: dict[str, Any], context: ReadContext) -> list[Path]:
     already_read = [file for file, _ in context.files_read]
     read_when_rendering = [given.get("audio"), given.get("shape"), font_file(given.get("font"))]
+    for pose in given.get("pose", ()):
+        read_when_rendering += [pose.shape, font_file(pose.font)]
     return [file for file in (layer.file, *already_read, *read_when_rendering) if isinstance(file, Path)]
 
 
@@ -148,7 +160,7 @@ def _laid_over(scene: Scene, layer: Layer, later_keys: set[str], final_size: Siz
         origins=origins,
         inputs=(*scene.inputs, *_files_used(layer, given, context)),
         notes=(*scene.notes, *context.notes),
-        still_at=layer.still_at or scene.still_at,
+        still_at=scene.still_at if layer.still_at is None else layer.still_at,
         **given,
     )
 
@@ -168,9 +180,21 @@ def _final_size(layers: Sequence[Layer], size: Size) -> Size:
     return size
 
 
+def _with_files_supplied(layers: Sequence[Layer]) -> Sequence[Layer]:
+    match layers:
+        case [*lower, stored, flags] if stored.origin.rank is Rank.STORED and isinstance(stored.table, dict):
+            try:
+                stored_table, flag_table = with_files_supplied(stored.table, dict(flags.table))
+            except Invalid as error:
+                raise _input_error(error, flags.origin) from None
+            return [*lower, stored._replace(table=stored_table), flags._replace(table=flag_table)]
+    return layers
+
+
 def merge(layers: Sequence[Layer], base: Scene | None = None) -> Scene:
     """The scene that `layers` describe, lowest first, over the defaults or over `base`."""
     scene = _below_flags(base) if base else Scene(vouched_for=True)
+    layers = _with_files_supplied(layers)
     final_size = _final_size(layers, scene.size)
     for index, layer in enumerate(layers):
         later_keys = {key for later in layers[index + 1 :] for key in later.table}

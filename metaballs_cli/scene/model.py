@@ -24,10 +24,12 @@ from metaballs_cli.scene.declare import record_kind, setting
 from metaballs_cli.scene.files import PICTURE
 from metaballs_cli.scene.fonts import FONT, Font
 from metaballs_cli.scene.palettes import DEFAULT_PALETTE, PALETTE, Palette
-from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Path, Sines, Table, Tracks
+from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Gather, Path, Sines, Table, Tracks
+from metaballs_cli.scene.poses import INK, POSES, WEIGHT, Pose
 from metaballs_cli.scene.seeds import SEED, PickedSeed, Seed
 from metaballs_cli.scene.sound_settings import SOUND_FILE, SOUND_START
 from metaballs_cli.scene.sound_track import Soundtrack
+from metaballs_cli.scene.storyboard import Storyboard, passages_of
 from metaballs_cli.scene.times import TIME
 from metaballs_cli.scene.units import Rectangle
 from metaballs_cli.scene.values import DEPTH, SWITCH, TEXT, choice, number, several, whole
@@ -170,7 +172,7 @@ class Scene(BallDefaults):
         whole(0, limits.BALLS),
         help="How many balls are generated from the seed.",
         group=BALLS,
-        automatic=f"{DEFAULT_BALLS}, more to gather, one for each track of a CSV, 0 if the scene has [[ball]]",
+        automatic=f"{DEFAULT_BALLS}, more to gather, one for each track of a CSV, 0 with [[ball]] or poses",
     )
     seed: Seed = setting(SEED, default=0, help="A number or any text; `random` picks one and prints it.", group=BALLS)
     variety: Curve[float] | None = setting(
@@ -196,7 +198,11 @@ class Scene(BallDefaults):
     region: Rectangle | None = setting(units.RECTANGLE, help="Keep whole blobs inside this box.", group=MOTION)
     tile: bool = setting(SWITCH, default=False, help="Wrap around the edges, so that the picture tiles.", group=MOTION)
 
-    text: str | None = setting(TEXT, help="Words for the balls to melt into.", group=ARTWORK)
+    text: str | None = setting(
+        TEXT,
+        help="Words for the balls to melt into. Several, or with --shape, flow into each other.",
+        group=ARTWORK,
+    )
     font: Font | None = setting(
         FONT,
         help='An installed family, such as Inter or "Inter Bold", or a font file.',
@@ -204,14 +210,14 @@ class Scene(BallDefaults):
         automatic="a built-in bold",
     )
     weight: int | None = setting(
-        whole(100, 900),
+        WEIGHT,
         help="The type's weight, from thin (100) to black (900).",
         group=ARTWORK,
         automatic="the font's",
     )
     shape: Picture | None = setting(PICTURE, help="A logo for the balls to melt into: SVG or an image.", group=ARTWORK)
     ink: str = setting(
-        choice(("auto", "alpha", "dark", "light")),
+        INK,
         default="auto",
         help="Which part of the image is the logo or the brush.",
         group=ARTWORK,
@@ -225,6 +231,22 @@ class Scene(BallDefaults):
     )
     audio_from: Time | None = setting(
         SOUND_START, help="Where in the sound the clip begins: 12.5s or 1:30.", group=SOUND, automatic="its start"
+    )
+    hold: Time | None = setting(TIME, help="How long each pose stays.", group=ARTWORK, automatic="1s")
+    morph: Time | None = setting(
+        TIME, help="How long the change between poses takes.", group=ARTWORK, automatic="1s, and 1.6s to gather"
+    )
+    round: Curve[float] = setting(
+        curve_of(number(0, 1, "SHARE")),
+        default=constant(0.0),
+        help="Rounds a pose's corners like a liquid, 0 to 1.",
+        group=ARTWORK,
+    )
+    wobble: Curve[float] = setting(
+        curve_of(number(0, 1, "SHARE")),
+        default=constant(0.0),
+        help="Keeps a pose gently alive while it holds, 0 to 1.",
+        group=ARTWORK,
     )
 
     decay: float = setting(
@@ -293,6 +315,7 @@ class Scene(BallDefaults):
     )
     max_size: int | None = setting(units.BYTE_COUNT, help="Find the best file that fits: 256KB, 8MiB.", group=DELIVERY)
 
+    pose: tuple[Pose, ...] = setting(POSES, default=(), help="Words and logos, in the order that they play.")
     ball: tuple[Ball, ...] = setting(
         several(record_kind(Ball), most=limits.BALLS, least=0), default=(), help="Balls written out by hand."
     )
@@ -301,7 +324,7 @@ class Scene(BallDefaults):
     designed_at: tuple[int, int] | None = None  # in a smaller stand-in, the size that the balls were laid out for
     inputs: tuple[File, ...] = field(default=(), compare=False, repr=False)  # files that an output must not replace
     notes: tuple[str, ...] = field(default=(), compare=False, repr=False)  # what was left out of those files
-    still_at: Fraction = field(default=Fraction(0), compare=False, repr=False)  # how far into the clip a still is
+    still_at: Fraction | None = field(default=None, compare=False, repr=False)  # how far into the clip a still was
     sound: "Sound | None" = field(default=None, compare=False, repr=False)  # the signals of `audio`
     vouched_for: InitVar[bool] = False  # stops `Scene(...)` and `replace(...)`, which would skip the checks
 
@@ -330,6 +353,8 @@ class Scene(BallDefaults):
             return 0
         if isinstance(self.path, Tracks):
             return len(self.path.tracks)
+        if len(self.pose) > 1 and not self.origins.keys() & {"motion", "path"}:  # they would only be in the way
+            return 0
         return GATHERING_BALLS if self.motion_traits.gathers else DEFAULT_BALLS
 
     @property
@@ -364,7 +389,32 @@ class Scene(BallDefaults):
 
     @property
     def has_artwork(self) -> bool:
-        return self.text is not None or self.shape is not None
+        return bool(self.poses)
+
+    @cached_property
+    def poses(self) -> tuple[Pose, ...]:
+        """Each with the scene's settings where it has none of its own. A lone text or shape is one pose."""
+        if self.text is not None or self.shape is not None:
+            return (Pose(text=self.text, shape=self.shape).with_defaults(self),)
+        return tuple(pose.with_defaults(self) for pose in self.pose)
+
+    @property
+    def gathers(self) -> bool:
+        """Whether some balls melt into the first pose."""
+        if self.generated and self.motion_traits.gathers:
+            return True
+        return any(isinstance(ball.path, Gather) for ball in self.ball)
+
+    @property
+    def has_morphs(self) -> bool:
+        return len(self.poses) > 1 or self.gathers
+
+    @cached_property
+    def storyboard(self) -> Storyboard:
+        passages = []
+        if self.poses:
+            passages = passages_of(self.poses, gathers=self.gathers, loop=self.loop, scattering=self.morph)
+        return Storyboard(self.poses, passages, self.clock)
 
     @cached_property
     def clock(self) -> Clock:

@@ -211,9 +211,9 @@ class Lava(Path):
 
 @dataclass(frozen=True)
 class Gather(Sines):
-    """Sines that give way to a target, where the ball melts into the text or shape."""
+    """Sines, until the ball melts and flows into the first pose."""
 
-    target: Point = setting(POINT, default=MIDDLE, help="Where the ball joins the shape.")
+    target: Point | None = setting(POINT, help="The part of the pose that it makes for.", automatic="the nearest")
 
 
 PATH_KINDS: dict[str, type[Path]] = {

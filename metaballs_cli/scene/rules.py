@@ -78,7 +78,7 @@ def _has_turning_ball(scene: Scene) -> bool:
 
 def _has_image(scene: Scene) -> bool:
     brushes = [scene.brush, *(ball.brush for ball in scene.ball)]
-    return scene.shape is not None or any(isinstance(brush, ImageBrush) for brush in brushes)
+    return any(pose.shape for pose in scene.poses) or any(isinstance(brush, ImageBrush) for brush in brushes)
 
 
 def _has_undecided_table(scene: Scene) -> bool:
@@ -131,7 +131,7 @@ FOR_GENERATED_BALLS = (
     Rule(keys=("speed",), needs=_takes_speed, decided_by=("ball", "balls"), otherwise=NONE_GENERATED),
     Rule(
         keys=("seed",),
-        needs=_has_generated_balls,
+        needs=lambda scene: _has_generated_balls(scene) or scene.has_morphs,
         decided_by=("ball", "balls"),
         otherwise=NONE_GENERATED,
         files_may_keep=True,
@@ -163,21 +163,27 @@ DETAILS = (
     Rule(keys=("angle",), needs=_has_turning_ball, decided_by=("form", "brush", "ball"), otherwise=NOT_LONG),
     Rule(
         keys=("font", "weight"),
-        needs=lambda scene: scene.text is not None,
-        decided_by=("text", "shape"),
+        needs=lambda scene: any(pose.text for pose in scene.poses),
+        decided_by=("text", "shape", "pose"),
         otherwise="it needs --text",
     ),
     Rule(
         keys=("ink",),
         needs=_has_image,
-        decided_by=("text", "shape", "brush", "ball"),
+        decided_by=("text", "shape", "pose", "brush", "ball"),
         otherwise="it needs --shape, or an image as --brush",
     ),
     Rule(
-        keys=("place",),
+        keys=("place", "round", "wobble"),
         needs=lambda scene: scene.has_artwork,
-        decided_by=("text", "shape"),
+        decided_by=("text", "shape", "pose"),
         otherwise="it needs --text or --shape",
+    ),
+    Rule(
+        keys=("hold", "morph"),
+        needs=lambda scene: scene.has_morphs,
+        decided_by=("text", "shape", "pose", "motion"),
+        otherwise="it needs several --text or --shape, or --motion gather",
     ),
     Rule(
         keys=("tile",),

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from metaballs_cli import limits
-from metaballs_cli.engine.shape import Shape
 from metaballs_cli.engine.stage import GOLDEN, Stage
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.paths import Path
@@ -43,7 +42,6 @@ class MotionContext(NamedTuple):
     stage: Stage
     radii: list[float]
     random: Chance
-    shape: Shape | None
 
     def between(self, low: float, high: float) -> float:
         return low + (high - low) * self.random()

@@ -26,7 +26,7 @@ def _typical_radius(layout: Layout) -> float:
     if layout.groups:
         total = sum(spec.radius.mean / spec.stretch.mean * len(members) for spec, members in layout.groups)
         radius = total / len(layout.balls)
-    largest = SHAPE_RADIUS if layout.shape else 1
+    largest = SHAPE_RADIUS if layout.poses else 1
     return max(min(radius, largest) * min(layout.scene.size), 1)
 
 
