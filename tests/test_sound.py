@@ -11,6 +11,9 @@ from helpers import ffmpeg, inked, pixels, run, scene_of, still
 from metaballs_cli import InputError, load_scene, render
 from metaballs_cli.assets import sound_signals
 from metaballs_cli.engine.layout import Layout
+from metaballs_cli.export.metadata import identity_of
+from metaballs_cli.pipeline.clip import Clip
+from metaballs_cli.pipeline.renderer import Renderer
 from metaballs_cli.scene.dump import to_toml
 from metaballs_cli.scene.sound_track import SIGNALS
 
@@ -208,3 +211,11 @@ def test_a_pipe_is_refused():
 def test_a_mistake_is_named(settings, problem):
     with pytest.raises(InputError, match=problem):
         load_scene(**{"audio": demo_track()} | settings)
+
+
+def test_the_sound_is_part_of_a_clips_identity():
+    def identity(drum):
+        renderer = Renderer(load_scene(audio=track_of(drum), size=32))
+        return identity_of(Clip(renderer, range(1), jobs=1))
+
+    assert identity(kick()) != identity(snare())

@@ -1,18 +1,33 @@
 """What a sound decides about a scene, and which curves may follow it."""
 
+from dataclasses import replace
 from typing import Any
 
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene import rules
+from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.curves import Curve
 from metaballs_cli.scene.declare import settings_of
 from metaballs_cli.scene.model import BallDefaults, Rank, Scene
-from metaballs_cli.scene.sound_track import SPECTRUM
+from metaballs_cli.scene.sound_track import SPECTRUM, Signal
 
 
 def _is_chosen(scene: Scene, key: str) -> bool:
     """A preset's length, or its looping, gives way to the sound."""
     return scene.origin(key).rank > Rank.PRESET
+
+
+def _by_level(color: Curve[Color]) -> Curve[Color]:
+    if color.signal == Signal(SPECTRUM):
+        return replace(color, signal=Signal("level"), written=None)
+    return color
+
+
+def _with_shared_colors(scene: Scene) -> Scene:
+    """Where a higher layer chose a style whose colours belong to no ball, they follow the level, not the spectrum."""
+    if scene.color and not scene.style_traits.colors_balls and rules.overruled(scene, "color", by=("style",)):
+        return scene.unchecked(color=tuple(_by_level(color) for color in scene.color))
+    return scene
 
 
 def with_sound(scene: Scene) -> Scene:
@@ -34,7 +49,7 @@ def with_sound(scene: Scene) -> Scene:
     for key in ("frames", "duration"):
         if key in scene.origins and not _is_chosen(scene, key):
             scene = rules.without(scene, key)
-    return scene.unchecked(sound=sound)
+    return _with_shared_colors(scene).unchecked(sound=sound)
 
 
 def frames_of_sound(scene: Scene) -> int | None:
