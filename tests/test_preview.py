@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import select
+import shlex
 import signal
 import subprocess
 import termios
@@ -146,6 +147,14 @@ def test_a_nudge_keeps_a_curves_times_and_eases(preview):
     session.status("threshold 60@1s")
     session.press(UP + b"q")
     assert "--threshold '64@1s..184@2s:cubic-bezier(0.4,0,0.2,1),204' " in session.finish()
+
+
+def test_the_command_repeats_each_pose_in_order(preview):
+    Path("dot.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" viewBox="-9 -9 18 18"><circle r="5"/></svg>')
+    session = preview("--text it's --shape dot.svg --text GO")
+    session.status("seed 0")
+    session.press(b"q")
+    assert shlex.split(session.finish())[2:] == ["--text", "it's", "--shape", "dot.svg", "--text", "GO", "out.gif"]
 
 
 def test_a_saved_file_is_reloaded_and_a_mistake_is_shown(preview):

@@ -73,6 +73,8 @@ def _across_time(scene: Scene, numbers: list[int], curves: list[NamedCurve]) -> 
     renderer = _small_renderer(scene)
     for number in numbers:
         labels = [f"frame {number}, {float(number / scene.fps):.2f} s"]
+        if pose := scene.storyboard.label(scene.scene_frame(number)):
+            labels.append(one_line(pose))
         labels += [curve.label(number) for curve in curves]
         yield Thumbnail(labels, _picture(renderer, number))
 
