@@ -24,7 +24,8 @@ from metaballs_cli.scene.declare import record_kind, setting
 from metaballs_cli.scene.files import PICTURE
 from metaballs_cli.scene.fonts import FONT, Font
 from metaballs_cli.scene.palettes import DEFAULT_PALETTE, PALETTE, Palette
-from metaballs_cli.scene.paths import PATH, SHARED_TABLE, Gather, Path, Sines, Table, Tracks
+from metaballs_cli.scene.path_syntax import PATH, SHARED_TABLE
+from metaballs_cli.scene.paths import Gather, Path, Sines, Table, Tracks
 from metaballs_cli.scene.poses import INK, POSES, WEIGHT, Pose
 from metaballs_cli.scene.seeds import SEED, PickedSeed, Seed
 from metaballs_cli.scene.sound_settings import SOUND_FILE, SOUND_START
