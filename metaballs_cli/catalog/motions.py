@@ -14,6 +14,7 @@ class Motion(NamedTuple):
     load: Loader
     ball_scale: float = 1  # of the automatic radius, where no region holds the balls in
     has_walls: bool = False  # its balls never cross the edges, so it cannot tile
+    floods: bool = False  # its balls are the fingers of a liquid that covers the picture
     gathers: bool = False  # its balls melt into the text or shape
 
 
@@ -67,3 +68,10 @@ def _gather() -> "PathMaker":
     from metaballs_cli.engine.motions.gather import gather
 
     return gather
+
+
+@motion("flood", "sweep in as a liquid, cover everything, and leave", ball_scale=0.56, floods=True)
+def _flood() -> "PathMaker":
+    from metaballs_cli.engine.motions.flood import flood
+
+    return flood

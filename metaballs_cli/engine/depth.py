@@ -35,7 +35,7 @@ def _pixels_a_step(layout: Layout) -> float:
 
 def is_plain(layout: Layout) -> bool:
     """Whether the field is only unchanging brushes whose slopes are known and gentle."""
-    if layout.poses:
+    if layout.poses or layout.scene.motion_traits.floods:
         return False
     return all(
         spec.is_fixed and isinstance(spec.brush, str) and BRUSHES[spec.brush].is_gentle for spec, _ in layout.groups

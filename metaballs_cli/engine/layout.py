@@ -194,6 +194,8 @@ class Layout:
 
     def written_out(self) -> Scene:
         """The same scene with every ball as a [[ball]]. Beside a radius that sweeps, strength stays automatic."""
+        if self.scene.motion_traits.floods:  # its balls are parts of one liquid
+            return self.scene
         has_sweeps = any(spec.swept for spec, _ in self.groups)
         balls = list(self.balls)
         for spec, members in self.groups:

@@ -65,7 +65,8 @@ def _elements(clip: Clip, field: Field) -> list[str]:
         Shape("".join(map(_path_data, rings)), color) for rings, color in zip(contours, bands.colors, strict=True)
     ]
     if clip.scene.style_traits.draws_lines:
-        return [*_filled([background]), *_stroked(shapes, line_width(clip.scene, field.number))]
+        solid = shapes[-1:] if clip.scene.motion_traits.floods else []  # lines alone would cover nothing
+        return [*_filled([background, *solid]), *_stroked(shapes, line_width(clip.scene, field.number))]
     return list(_filled([background, *shapes]))
 
 

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from metaballs_cli.arrays import Bytes, Size
-from metaballs_cli.engine.fields import Buffers, Engine
+from metaballs_cli.engine.fields import Buffers, Engine, Needs
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.steps import Step, quick_steps
 from metaballs_cli.look.chain import Look
@@ -15,6 +16,9 @@ from metaballs_cli.look.coverage import EDGE_STEPS
 from metaballs_cli.look.frames import OPAQUE, Frame, laid_over, pack, unpack
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.model import Scene
+
+if TYPE_CHECKING:
+    from metaballs_cli.engine.flood import FloodEngine
 
 CHECK_COLORS = (Color(64, 64, 68), Color(88, 88, 92))
 CHECK_SIDE = 8
@@ -28,6 +32,14 @@ def _keep_freed_memory(size: int) -> None:
     np.empty(min(max(size, LEAST_REUSED_BYTES), MOST_REUSED_BYTES), np.uint8)
 
 
+def _engine_for(layout: Layout, needs: Needs) -> "Engine | FloodEngine":
+    if not layout.scene.motion_traits.floods:
+        return Engine(layout, needs)
+    from metaballs_cli.engine.flood import FloodEngine
+
+    return FloodEngine(layout, needs)
+
+
 class Renderer:
     """Making one reads the scene's text or logo, and refuses what cannot be drawn."""
 
@@ -35,7 +47,7 @@ class Renderer:
         self.scene = scene
         self.layout = Layout(scene)
         self.look = Look(self.layout, edge_steps)
-        self.engine = Engine(self.layout, self.look.needs)
+        self.engine = _engine_for(self.layout, self.look.needs)
         self._glimpsed: int | None = None  # the frame that the buffers below are at
         _keep_freed_memory(math.prod(scene.size) * REUSED_BYTES_A_PIXEL)
 

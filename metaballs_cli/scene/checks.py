@@ -7,7 +7,7 @@ from typing import Any
 
 from metaballs_cli import limits
 from metaballs_cli.invalid import Invalid
-from metaballs_cli.scene import bands, loops, rules
+from metaballs_cli.scene import bands, floods, loops, rules
 from metaballs_cli.scene.brushes import Brush, ImageBrush, with_ink
 from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.declare import settings_of
@@ -81,6 +81,15 @@ def _check_pose_times(scene: Scene) -> None:
         raise scene.error("hold", "must be above 0 if --morph is 0")
 
 
+def _check_flood(scene: Scene) -> None:
+    if not scene.motion_traits.floods:
+        return
+    if scene.has_artwork or scene.ball:
+        raise scene.error("motion", "a flood begins and ends empty, so it takes no text, shape or written balls")
+    if scene.frames < floods.FEWEST_FRAMES:
+        raise scene.error("motion", f"a flood needs at least {floods.FEWEST_FRAMES} frames, to come, cover and go")
+
+
 def _check_radii(scene: Scene) -> None:
     """A sweep may pass through 0, but a radius may not stay there."""
     nothing = constant(0.0)
@@ -139,5 +148,6 @@ def checked(scene: Scene) -> Scene:
     _check_ball_count(scene)
     _check_gathering(scene)
     _check_pose_times(scene)
+    _check_flood(scene)
     _check_radii(scene)
     return scene

@@ -22,6 +22,7 @@ from metaballs_cli.scene.curve_syntax import curve_of
 from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.declare import record_kind, setting
 from metaballs_cli.scene.files import PICTURE
+from metaballs_cli.scene.floods import DIRECTION, Direction
 from metaballs_cli.scene.fonts import FONT, Font
 from metaballs_cli.scene.palettes import DEFAULT_PALETTE, PALETTE, Palette
 from metaballs_cli.scene.path_syntax import PATH, SHARED_TABLE
@@ -188,6 +189,12 @@ class Scene(BallDefaults):
         curve_of(number(0, 100)),
         default=constant(1.0),
         help="Their pace; 0 holds them still. On a path, laps a clip. Takes a curve.",
+        group=MOTION,
+    )
+    direction: Direction = setting(
+        DIRECTION,
+        default="left",
+        help="Where a flood comes from: left, right, up, down, center, or degrees clockwise from the top.",
         group=MOTION,
     )
     path: Table | None = setting(

@@ -198,6 +198,18 @@ DETAILS = (
         otherwise="it needs --audio",
     ),
     Rule(
+        keys=("direction",),
+        needs=lambda scene: scene.motion_traits.floods,
+        decided_by=("motion", "path", "ball", "balls"),
+        otherwise="it needs --motion flood",
+    ),
+    Rule(
+        keys=("brush", "strength", "form", "stretch", "angle", "region", "tile"),
+        needs=lambda scene: not scene.motion_traits.floods,
+        decided_by=("motion",),
+        otherwise="a flood has its own shape, and covers the whole picture",
+    ),
+    Rule(
         keys=("trail",),
         needs=lambda scene: scene.decay > 0,
         decided_by=("decay",),

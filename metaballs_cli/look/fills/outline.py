@@ -61,7 +61,8 @@ class OutlineFill(PaletteFill):
         width = line_width(self.scene, coverage.field.number)
         reach = _reach(width)
         fullest = min(1, width) if self.smooth else 1  # a line thinner than a pixel never fills one
-        near = coverage.beside_contours(coverage.levels_reached(), within=math.ceil(reach))
+        reached = coverage.levels_reached()
+        near = coverage.beside_contours(reached, within=math.ceil(reach))
         values, pixels_a_step = coverage.sample(near)
         levels = np.array(coverage.levels, np.float32)
         line = _nearest(levels, values)
@@ -72,4 +73,6 @@ class OutlineFill(PaletteFill):
         entries *= step > 0  # the background; a product is faster than a mask
         indices = np.zeros(coverage.values.size, np.uint8)
         indices[near] = entries
+        if self.scene.motion_traits.floods:  # lines alone would cover nothing, so the last one is filled
+            indices[reached == len(levels)] = len(levels) * self._steps
         return indices
