@@ -37,7 +37,7 @@ def address(path: Path) -> str:
     return f"file:{path.absolute()}"
 
 
-def metadata_arguments(record: str, folder: Path) -> list[str]:
+def metadata_input(record: str, folder: Path) -> list[str]:
     """A second input that holds the record as a comment. A file has no length limit, as a command line does."""
     file = folder / "metadata.txt"
     text = ";FFMETADATA1\n"
@@ -45,7 +45,7 @@ def metadata_arguments(record: str, folder: Path) -> list[str]:
         escaped = re.sub(r"([=;#\\])", r"\\\1", record)
         text += f"comment={escaped}\n"
     file.write_text(text, encoding="ascii")
-    return ["-f", "ffmetadata", "-i", address(file), "-map", "0:v", "-map_metadata", "1"]
+    return ["-f", "ffmetadata", "-i", address(file)]
 
 
 def _start(program: str, arguments: Sequence[str], printed: IO[bytes] | int, log: IO[bytes]) -> subprocess.Popen[bytes]:

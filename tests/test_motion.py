@@ -12,7 +12,8 @@ from metaballs_cli.pipeline.renderer import shrunk
 from metaballs_cli.scene.curves import constant
 from metaballs_cli.scene.dump import to_toml
 
-FREE_MOTIONS = [motion for motion in MOTIONS if motion != "gather"]
+BALL_MOTIONS = [name for name, motion in MOTIONS.items() if not motion.floods]
+FREE_MOTIONS = [motion for motion in BALL_MOTIONS if motion != "gather"]
 
 
 def moving(motion, **settings):
@@ -46,7 +47,7 @@ def test_one_change_never_floods_or_empties(change):
     assert covered.max() < 0.65  # more looks flooded
 
 
-@pytest.mark.parametrize("motion", MOTIONS)
+@pytest.mark.parametrize("motion", BALL_MOTIONS)
 @pytest.mark.parametrize("frames", [25, 150])
 def test_the_loop_has_no_seam(motion, frames):
     clip = pixels(moving(motion, frames=frames, decay=0.85, style="field")).astype(int)
@@ -97,7 +98,7 @@ def test_the_picture_is_the_same_at_every_size(motion):
     assert np.abs(large - still(moving(motion, style="field"), 60)).mean() < 1.5  # levels: rounding, at both sizes
 
 
-@pytest.mark.parametrize("motion", MOTIONS)
+@pytest.mark.parametrize("motion", BALL_MOTIONS)
 def test_a_region_holds_whole_blobs(motion):
     shown = inked(pixels(moving(motion, frames=100, region="0.5,0.25,0.375,0.5", background="black"))).any(axis=0)
     assert shown[18:54, 64:112].sum() == shown.sum()

@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from metaballs_cli.api.loading import File, without_numpy
 from metaballs_cli.arrays import Bytes
+from metaballs_cli.delivery.cover import covered_at
 from metaballs_cli.delivery.plan import jobs_of, make_plan
 from metaballs_cli.delivery.ranges import Range, span_of
 from metaballs_cli.delivery.run import Run
@@ -34,6 +35,7 @@ class Result:
     seconds: float
     notes: tuple[str, ...]  # what was changed or left out, and what may surprise
     atlas: str | None = None  # the second file of a sprite sheet
+    covered_at: float | None = None  # seconds into the output: the middle of the time that a flood covers it wholly
 
 
 def _check_scene(scene: object) -> None:
@@ -124,4 +126,5 @@ def render(
         seconds=time.perf_counter() - started,
         notes=delivered.notes,
         atlas=delivered.atlas,
+        covered_at=covered_at(delivered.clip),
     )

@@ -70,7 +70,7 @@ def _gather() -> "PathMaker":
     return gather
 
 
-@motion("flood", "sweep in as a liquid, cover everything, and leave", ball_scale=0.56, floods=True)
+@motion("flood", "sweep in as a liquid, cover everything, and leave", ball_scale=0.52, floods=True)
 def _flood() -> "PathMaker":
     from metaballs_cli.engine.motions.flood import flood
 

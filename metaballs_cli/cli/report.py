@@ -35,7 +35,10 @@ def closing_line(result: "Result") -> str:
     if not result.frames:
         return f"{names}: skipped, so as not to replace what exists"
     picture = f"{counted(result.frames, 'frame')}, {result.width}x{result.height}"
-    return f"{names}: {picture}, {byte_count(result.bytes)}, {result.seconds:.2f} s"
+    line = f"{names}: {picture}, {byte_count(result.bytes)}, {result.seconds:.2f} s"
+    if result.covered_at is not None:
+        line += f"; covered at {result.covered_at:.3f} s"
+    return line
 
 
 def as_json(result: "Result") -> str:

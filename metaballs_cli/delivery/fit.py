@@ -19,6 +19,7 @@ from metaballs_cli.scene.model import Scene
 
 MOST_TRIALS = 5
 CLOSE_ENOUGH = 0.94  # of the limit
+LEAST_PICTURE_SHARE = 0.1  # of a file, since quiet sound takes fewer bytes than expected
 CAUTION = 0.04  # how far below the limit to aim after one miss, in the logarithm of the bytes
 
 # How the logarithm of the bytes follows each setting.
@@ -56,7 +57,8 @@ def _changes(top: Rung, rung: Rung) -> str:
 class Search:
     """Picks rungs to try, by their index from the top. Once one fits, only higher ones are picked."""
 
-    def __init__(self, rungs: list[Rung], limit: int) -> None:
+    def __init__(self, rungs: list[Rung], limit: int, sound_bytes: int = 0) -> None:
+        self._sound_bytes = sound_bytes
         self._guesses = [_log_bytes(rung) for rung in rungs]
         self._limit = limit
         self._sizes: dict[int, int] = {}
@@ -87,29 +89,35 @@ class Search:
         # Aim lower after each miss, so that the trials run out with a file in hand.
         return self._highest_likely(untried, margin=CAUTION * len(self._sizes) ** 2)
 
+    def _log_of_picture(self, size: int) -> float:
+        """Only the picture's bytes follow the rungs."""
+        return math.log(max(size - self._sound_bytes, size * LEAST_PICTURE_SHARE))
+
     def _highest_likely(self, untried: range, margin: float) -> int:
         tried = sorted(self._sizes)
-        errors = [math.log(self._sizes[index]) - self._guesses[index] for index in tried]
+        errors = [self._log_of_picture(self._sizes[index]) - self._guesses[index] for index in tried]
         for index in untried:
-            if self._guesses[index] + np.interp(index, tried, errors) <= math.log(self._limit) - margin:
+            if self._guesses[index] + np.interp(index, tried, errors) <= self._log_of_picture(self._limit) - margin:
                 return index
         return untried[-1]
 
 
-def _nothing_fits(scene: Scene, limit: int, smallest: int, changes: str) -> RenderError:
+def _nothing_fits(scene: Scene, limit: int, *, smallest: int, changes: str, sound_bytes: int) -> RenderError:
     message = f"nothing usable fits in {limit:,} bytes: the smallest was {smallest:,} bytes"
     if changes:
         message += f" ({changes})"
+    if sound_bytes:
+        message += f". The sound alone takes up to about {sound_bytes:,} bytes"
     kept = " and ".join(scene.origin(key).as_written(key) for key in fixed_by_user(scene))
     if kept:
         message += f". It may not change what you gave ({kept})"
     return RenderError(f"{message}. Try a shorter clip.")
 
 
-def fit(plan: Plan, look: Look, outlet: Outlet, *, limit: int, encode: Callable[[Rung], Job]) -> Job:
+def fit(plan: Plan, look: Look, outlet: Outlet, *, limit: int, sound_bytes: int, encode: Callable[[Rung], Job]) -> Job:
     """Leave the best file of at most `limit` bytes in `outlet`, and return the job that wrote it."""
     rungs = ladder(plan, look)
-    search = Search(rungs, limit)
+    search = Search(rungs, limit, sound_bytes)
     best_file = outlet.scratch / "best"
     best: tuple[Rung, Job] | None = None
     size = 0
@@ -121,7 +129,9 @@ def fit(plan: Plan, look: Look, outlet: Outlet, *, limit: int, encode: Callable[
             os.replace(outlet.path, best_file)
             best = rungs[index], job
     if best is None:  # so the last trial was of the lowest rung
-        raise _nothing_fits(plan.scene, limit, smallest=size, changes=_changes(rungs[0], rungs[-1]))
+        raise _nothing_fits(
+            plan.scene, limit, smallest=size, changes=_changes(rungs[0], rungs[-1]), sound_bytes=sound_bytes
+        )
     os.replace(best_file, outlet.path)
     rung, job = best
     changes = _changes(rungs[0], rung)

@@ -2,7 +2,7 @@
 
 import os
 from functools import partial
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from metaballs_cli.delivery.plan import Plan, Rung
 from metaballs_cli.export.formats import Can
@@ -12,6 +12,9 @@ from metaballs_cli.export.outlet import Outlet, is_pipe, writing
 from metaballs_cli.look.coverage import EDGE_STEPS
 from metaballs_cli.pipeline.clip import Clip, Progress
 from metaballs_cli.pipeline.renderer import Renderer
+
+if TYPE_CHECKING:
+    from metaballs_cli.export.video.sound import Track
 
 COLORS_A_SHADE = 32  # a palette for a smooth look shrinks with the shades of an edge
 EMPTY_PICTURE = "the picture is empty: nothing in view reaches a threshold; check strength, threshold and paths"
@@ -68,24 +71,37 @@ class Run:
             return False
         return any(os.path.lexists(name) for name in (self._output, self._atlas()) if name)
 
+    def _sound(self, outlet: Outlet) -> "Track | None":
+        plan = self._plan
+        if not (plan.scene.audio and plan.format.sound):
+            return None
+        from metaballs_cli.export.video.sound import track_of
+
+        return track_of(plan.scene, plan.span, plan.format.sound, outlet.scratch, is_piece=plan.is_piece)
+
     def _write(self, outlet: Outlet) -> Job:
         plan = self._plan
+        sound = self._sound(outlet)
         if plan.scene.max_size:
             from metaballs_cli.delivery.fit import fit
 
-            encode = partial(self._encode, outlet=outlet)
-            return fit(plan, self._renderer.look, outlet, limit=plan.scene.max_size, encode=encode)
+            encode = partial(self._encode, outlet=outlet, sound=sound)
+            sound_bytes = sound.expected_bytes if sound else 0
+            return fit(
+                plan, self._renderer.look, outlet, limit=plan.scene.max_size, sound_bytes=sound_bytes, encode=encode
+            )
         outlet.streaming = Can.STREAM in plan.format.can
-        return self._encode(plan.top, outlet)
+        return self._encode(plan.top, outlet, sound)
 
-    def _encode(self, rung: Rung, outlet: Outlet) -> Job:
+    def _encode(self, rung: Rung, outlet: Outlet, sound: "Track | None") -> Job:
         clip = self._clip(rung)
         job = Job(
             clip=clip,
             format=self._plan.format,
             outlet=outlet,
             options=self._plan.options,
-            record=self._record(clip),
+            record=self._record(clip, sound),
+            sound=sound,
             notes=[],
             quality=rung.quality,
             most_colors=rung.shades * COLORS_A_SHADE if rung.shades < EDGE_STEPS else None,
@@ -101,12 +117,12 @@ class Run:
             renderer = Renderer(scene.unchecked(size=rung.size, designed_at=scene.size), rung.shades)
         return Clip(renderer, self._plan.span, jobs=self._jobs, most_fps=rung.fps, progress=self._progress)
 
-    def _record(self, clip: Clip) -> Record:
+    def _record(self, clip: Clip, sound: "Track | None") -> Record:
         if not self._plan.is_piece:
             return Record(self._stored)
         from metaballs_cli.export.join import piece_of
 
-        return Record(self._stored, piece_of(clip, self._plan.format.name)._asdict())
+        return Record(self._stored, piece_of(clip, self._plan.format.name, sound)._asdict())
 
     def _notes(self, job: Job) -> tuple[str, ...]:
         plan = self._plan

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from metaballs_cli.catalog.styles import STYLES
-from metaballs_cli.export.formats import Can, Format, names_that
+from metaballs_cli.export.formats import FORMATS, Can, Format, names_that
 from metaballs_cli.scene.bands import alphas
 from metaballs_cli.scene.checks import checked
 from metaballs_cli.scene.color import Color
@@ -122,4 +122,7 @@ def suited(scene: Scene, format: Format, notes: list[str]) -> Scene:
         scene = _with_one_bit_alpha(scene, format, notes)
     if format.vector:
         scene = _traceable(scene, format, notes)
+    if scene.audio and not format.sound:
+        carriers = ", ".join(known.name for known in FORMATS.values() if known.sound)
+        notes.append(f"{format.name} carries no sound, so only the picture follows it; {carriers} carry it")
     return _without_idle_settings(scene, format, notes)

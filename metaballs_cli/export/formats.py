@@ -26,6 +26,12 @@ class Can(Flag):
     JOIN = auto()
 
 
+class SoundCodec(NamedTuple):
+    encoder: str
+    bits_a_second: int
+    lossless: bool = False  # so its rate is fixed
+
+
 class Format(NamedTuple):
     name: str
     suffix: str
@@ -37,6 +43,7 @@ class Format(NamedTuple):
     longest_side: int = limits.SIDE
     one_bit_alpha: bool = False  # a pixel is clear or opaque, so soft edges need a matte
     quantizes: bool = False  # it picks a palette for smooth looks, and a smaller one saves bytes
+    sound: SoundCodec | None = None  # how it carries sound, if it can
     vector: bool = False  # it holds contours, and so only looks that can be traced
 
 
@@ -84,21 +91,21 @@ def _apng() -> "Writer":
     return WRITER
 
 
-@_format("mp4", ".mp4", _VIDEO)
+@_format("mp4", ".mp4", _VIDEO, sound=SoundCodec("aac", 192_000))
 def _mp4() -> "Writer":
     from metaballs_cli.export.video.h264 import WRITER
 
     return WRITER
 
 
-@_format("webm", ".webm", _VIDEO | Can.ALPHA)
+@_format("webm", ".webm", _VIDEO | Can.ALPHA, sound=SoundCodec("libopus", 160_000))
 def _webm() -> "Writer":
     from metaballs_cli.export.video.vp9 import WRITER
 
     return WRITER
 
 
-@_format("mov", ".mov", _VIDEO | Can.ALPHA)
+@_format("mov", ".mov", _VIDEO | Can.ALPHA, sound=SoundCodec("pcm_s16le", 1_536_000, lossless=True))
 def _mov() -> "Writer":
     from metaballs_cli.export.video.prores import WRITER
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from metaballs_cli.export.formats import Can, Format
 from metaballs_cli.export.metadata import Record, identity_of
@@ -13,6 +13,9 @@ from metaballs_cli.export.pattern import Pattern
 from metaballs_cli.look.chain import Look
 from metaballs_cli.pipeline.clip import Clip
 from metaballs_cli.scene.model import Scene
+
+if TYPE_CHECKING:
+    from metaballs_cli.export.video.sound import Track
 
 FOR_EVER = 0  # plays
 
@@ -40,6 +43,7 @@ class Job:
     quality: int | None
     most_colors: int | None = None  # fewer than a palette holds, to fit a size
     pattern: Pattern | None = None  # the names of a sequence
+    sound: "Track | None" = None
 
     @cached_property
     def identity(self) -> str:

@@ -1,4 +1,4 @@
-"""Joining the shards of one video, without encoding them again."""
+"""Joining the shards of one video, without encoding their picture again."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -11,6 +11,9 @@ from metaballs_cli.export import record
 from metaballs_cli.export.formats import FORMATS, Can, names_that
 from metaballs_cli.export.metadata import Record, identity_of
 from metaballs_cli.export.outlet import writing
+from metaballs_cli.export.video import beside_the_picture
+from metaballs_cli.export.video.seams import append_part, seams_of
+from metaballs_cli.export.video.sound import Track, samples_of
 from metaballs_cli.pipeline.clip import Clip
 
 MICROSECONDS_A_SECOND = 10**6
@@ -25,15 +28,18 @@ class Piece(NamedTuple):
     start: int
     stop: int
     frames: int  # in the whole clip
+    has_sound: bool = False
+    seams: str = ""  # the ends of its sound
 
 
 class Part(NamedTuple):
     piece: Piece
     file: Path
+    container: str
     scene: dict[str, Any] | None
 
 
-def piece_of(clip: Clip, format: str) -> Piece:
+def piece_of(clip: Clip, format: str, sound: Track | None) -> Piece:
     return Piece(
         clip=identity_of(clip),
         format=format,
@@ -41,6 +47,8 @@ def piece_of(clip: Clip, format: str) -> Piece:
         start=clip.span.start,
         stop=clip.span.stop,
         frames=clip.scene.output_frames,
+        has_sound=sound is not None,
+        seams=seams_of(sound.file) if sound else "",
     )
 
 
@@ -57,7 +65,8 @@ def _piece_in(contents: dict[str, Any]) -> Piece | None:
 
 
 def _count_frames(file: Path, container: str) -> int:
-    listing = ffmpeg.run(["-f", container, "-i", ffmpeg.address(file), "-c", "copy", "-f", "framecrc", "pipe:1"])
+    source = ["-f", container, "-i", ffmpeg.address(file)]
+    listing = ffmpeg.run([*source, "-an", "-c", "copy", "-f", "framecrc", "pipe:1"])
     return len([line for line in listing.splitlines() if not line.startswith(b"#")])
 
 
@@ -77,7 +86,7 @@ def _read_part(file: Path) -> Part:
     expected = piece.stop - piece.start
     if found != expected:
         raise InputError(f"{file} is cut short: it has {found} of its {expected} frames")
-    return Part(piece, file, contents.get("scene"))
+    return Part(piece, file, container, contents.get("scene"))
 
 
 def _check_one_clip(parts: list[Part]) -> None:
@@ -125,6 +134,22 @@ def _playlist(parts: list[Part]) -> str:
     return "".join(entries)
 
 
+def _joined_sound(parts: list[Part], folder: Path) -> Track | None:
+    """Packets of lossy sound do not end where frames do, so it is decoded, to be encoded again as one track."""
+    first = parts[0].piece
+    codec = FORMATS[first.format].sound
+    if not (first.has_sound and codec):
+        return None
+    file = folder / "sound.raw"
+    for part in parts:
+        samples = samples_of(range(part.piece.start, part.piece.stop), Fraction(first.fps))
+        try:
+            append_part(part.file, part.container, file, samples=len(samples), seams=part.piece.seams)
+        except (ValueError, ffmpeg.Failure):
+            raise InputError(f"the sound of {part.file} is missing or damaged; render that part again") from None
+    return Track(file, codec)
+
+
 def join(output: str, files: Sequence[Path]) -> tuple[int, int]:
     """Returns the frames and the bytes written. The parts may come in any order."""
     parts = sorted(map(_read_part, files), key=lambda part: part.piece.start)
@@ -137,6 +162,6 @@ def join(output: str, files: Sequence[Path]) -> tuple[int, int]:
         playlist_file = outlet.scratch / "parts.txt"
         playlist_file.write_text(playlist, encoding="utf-8", errors="surrogateescape")
         source = ["-f", "concat", "-safe", "0", "-auto_convert", "0", "-i", ffmpeg.address(playlist_file)]
-        metadata = ffmpeg.metadata_arguments(Record(first.scene).text, outlet.scratch)
-        ffmpeg.run([*source, *metadata, "-c", "copy", *container, ffmpeg.address(outlet.path)])
+        others = beside_the_picture(Record(first.scene).text, _joined_sound(parts, outlet.scratch), outlet.scratch)
+        ffmpeg.run([*source, *others, "-c:v", "copy", *container, ffmpeg.address(outlet.path)])
     return first.piece.frames, outlet.bytes

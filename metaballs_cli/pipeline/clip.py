@@ -83,6 +83,8 @@ class Clip:
         return self._made_any and not self._saw_any
 
     def numbers(self) -> Iterator[int]:
+        if self.scene.motion_traits.floods and self.count > 1:  # its last frame, which is empty, must be among them
+            return (self.span.start + index * (len(self.span) - 1) // (self.count - 1) for index in range(self.count))
         return (self.span.start + index * len(self.span) // self.count for index in range(self.count))
 
     def _ticks_before(self, index: int, ticks_a_second: int) -> int:

@@ -21,6 +21,8 @@ DECAY_ROWS = 8  # lines of the decay table, for a reader
 
 def _positions(layout: Layout) -> Iterator[list[list[int]]]:
     """For each frame, every ball's x and y."""
+    if layout.scene.motion_traits.floods:
+        raise layout.scene.error("motion", "a flood is one liquid, so it has no paths to list")
     for frame in map(layout.scene.scene_frame, range(layout.scene.output_frames)):
         yield np.rint(layout.routes.at(frame) * layout.scene.size).astype(int).tolist()
 

@@ -1,4 +1,4 @@
-"""The engine of a flood. Each field comes from its frame's number alone, so no trail can spoil the cover or outlast it."""
+"""The engine of a flood. A field comes from its frame's number alone, so no trail can spoil or outlast the cover."""
 
 import math
 
@@ -14,16 +14,16 @@ from metaballs_cli.engine.flood.waves import Finger, Sheet, Surge
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.steps import Step
 from metaballs_cli.engine.tints import Tints
-from metaballs_cli.scene.floods import covered_frames
+from metaballs_cli.scene.floods import CENTER, covered_frames
 
 UNIT_OF_AREA = math.sqrt(9 / 16)  # times the root of a picture's area, the flood's unit of length
 CELLS_A_UNIT = 150
 TINT_CELLS_A_UNIT = 48
 MOST_FINGERS = 64  # more would be lost among each other
 USUAL_BREADTH = 1.4  # of a front, at which a finger has its ball's radius
-FINGER_SCALES = (0.7, 1.25)  # the least and most that another breadth makes of that
+FINGER_SCALES = (0.7, 1.05)  # the least and most that another breadth makes of that
 LARGEST_FINGER = 0.5
-TAILS = {"add": 0.8, "hold": 1.6}  # a drop's, in its radii, at a decay of 1
+TAILS = {"add": 0.5, "hold": 1.2}  # a drop's, in its radii, at a decay of 1
 FAINTEST = 1e-3  # levels
 SURELY_FULL = 256
 
@@ -83,7 +83,12 @@ class FloodEngine:
             radii[members] = spec.at(layout.scene, number, shorter_side=1 / self._unit)[0].radius
         radii *= np.clip(self._course.breadth / USUAL_BREADTH, *FINGER_SCALES)
         balls = np.column_stack([layout.routes.at(number), np.minimum(radii, LARGEST_FINGER)])
-        return [Finger(*ball) for ball in balls[:: math.ceil(len(balls) / MOST_FINGERS)].tolist()]
+        fingers = [Finger(*ball) for ball in balls[:: math.ceil(len(balls) / MOST_FINGERS)].tolist()]
+        if layout.scene.direction != CENTER:
+            return fingers
+        # A round front is long enough for them twice. The second half mirrors the first's lengths.
+        first_half = [finger._replace(lane=finger.lane / 2) for finger in fingers]
+        return first_half + [Finger(lane + 0.5, 1 - reach, radius) for lane, reach, radius in first_half]
 
     def _levels(self, number: int) -> Floats:
         frames = self._layout.scene.frames

@@ -1,7 +1,7 @@
 """The liquid of a flood: three waves, one on another, each with its own lobes, fingers and drops.
 
-A wave is a slope that crosses the picture, and everything else only adds to it. So once each slope has passed, the picture
-is covered, whatever the balls do. The numbers were chosen by eye, and lengths are in the unit of `course`.
+A wave is a slope that crosses the picture, and everything else only adds to it. So once each slope has passed, the
+picture is covered, whatever the balls do. The numbers were chosen by eye. Lengths are in the unit of `course`.
 """
 
 import math
@@ -25,14 +25,20 @@ class Wave(NamedTuple):
     drops: int  # that each long finger sheds
 
 
+class Drop(NamedTuple):
+    size: float  # in its finger's radii
+    lead: float  # how far it gets ahead of the tip, likewise
+    swelling: tuple[float, float]  # between these shares of the way there. The small one forms as the neck snaps
+
+
 WAVES = (
     Wave(112, start=0, end=0.84, aside=0, reach=1, girth=1, drops=2),
     Wave(66, start=0.08, end=0.92, aside=0.1, reach=0.7, girth=1, drops=1),
-    Wave(84, start=0.16, end=1, aside=-0.15, reach=0.5, girth=1.15, drops=0),
+    Wave(84, start=0.16, end=1, aside=-0.15, reach=0.55, girth=1, drops=0),
 )
 SLOPE = 0.3  # from a wave's foot to its full height
 SWELLING = 10  # levels that a wave still gains behind its slope, so that no threshold meets a plateau
-HURRY = 0.35  # of its pace, which a wave gains at both ends, where little of it shows
+QUICKENING = 0.3  # a wave sets out gently, and is this share faster than its mean pace when it ends
 LOBES = ((0.085, 1.1), (0.035, 0.5))  # each one's depth, and its length along the front
 LOBE_DEPTH = sum(depth for depth, _ in LOBES)
 LOBE_ROLL = 3.0  # radians by which they roll along the front while a wave crosses
@@ -40,17 +46,17 @@ LOBE_ROLL = 3.0  # radians by which they roll along the front while a wave cross
 # Shares of a wave's time.
 BUDDING = 0.14  # in which its fingers swell from nothing
 STRETCHING = 0.45  # in which they reach their length
-SHEDDING = (0.02, 0.4)  # between which their drops pull away
+SHEDDING = (0.1, 0.55)  # between which their drops pull away
 
-LONGEST_FINGER = 0.36  # of the course's length...
-LONGEST_EVER = 0.62  # ...up to this
+LONGEST_FINGER = 0.42  # of the course's length...
+LONGEST_EVER = 0.75  # ...up to this
 LEAN = 0.05  # of its length, by which a finger may point aside
 # In a finger's radii.
 ROOT = 1.35
-NECK = 0.6
-DROPS = ((0.72, 2.2), (0.42, 3.8))  # each one's radius, and how far it gets ahead of the tip
-SHEDDING_REACH = (0.35, 0.45)  # from a finger with no drops to one with whole drops
-SEPARATE = 0.55  # of the way out, a drop is clear of the tip; it swells only then, or the tip would look knobbly
+NECK = 0.55
+TAIL = 0.9  # of a drop's
+DROPS = (Drop(size=0.78, lead=3.2, swelling=(-1, 0)), Drop(size=0.42, lead=1.65, swelling=(0.3, 0.8)))
+SHEDDING_REACH = (0.25, 0.6)  # from a finger that keeps its drops to one that throws them furthest
 
 
 class Finger(NamedTuple):
@@ -92,7 +98,7 @@ class Sheet(NamedTuple):
             nearest = (x * right + y * down).clip(0, length)
             x = x - nearest * right
             y = y - nearest * down
-            radii = streak.start_radius + (streak.end_radius - streak.start_radius) * smoothstep(0, length, nearest)
+            radii = streak.start_radius + (streak.end_radius - streak.start_radius) * (nearest / length)
         inside = np.maximum(1 - (x * x + y * y) / (radii * radii), 0)
         heights[rows, columns] += inside * inside * inside
 
@@ -119,7 +125,7 @@ class Surge:
         return ahead
 
     def _foot(self, progress: float) -> float:
-        eased = progress - HURRY * (float(smoothstep(0, 1, progress)) - progress)
+        eased = progress * (1 + QUICKENING * (progress - 1))
         return -LOBE_DEPTH + eased * (self._course.length + SLOPE + 2 * LOBE_DEPTH)
 
     def _streaks(self, wave: Wave, finger: Finger, foot: float, progress: float) -> Iterator[Streak]:
@@ -133,12 +139,11 @@ class Surge:
 
         yield Streak(point(root), point(tip - radius * NECK), radius * ROOT, radius * NECK)
         yield Streak(point(tip), point(tip), radius, radius)
-        shed = float(smoothstep(*SHEDDING, progress))
-        swollen = float(smoothstep(0, SEPARATE, shed) * smoothstep(*SHEDDING_REACH, finger.reach))
-        for size, lead in DROPS[: wave.drops]:
+        shed = float(smoothstep(*SHEDDING, progress) * smoothstep(*SHEDDING_REACH, finger.reach))
+        for size, lead, swelling in DROPS[: wave.drops]:
             drop = tip + radius * lead * shed
-            drop_radius = radius * size * swollen
-            yield Streak(point(drop - drop_radius * self._tail), point(drop), drop_radius * NECK, drop_radius)
+            drop_radius = radius * size * float(smoothstep(*swelling, shed))
+            yield Streak(point(drop - drop_radius * self._tail), point(drop), drop_radius * TAIL, drop_radius)
 
     def _wave(self, number: int, progress: float, fingers: list[Finger]) -> Floats:
         places = self._places

@@ -1,4 +1,4 @@
-"""The fingers of a flood. Their paths are in its own frame: x runs along the front, and y is how far ahead they reach."""
+"""The fingers of a flood. In their paths, x runs along its front and y is how far ahead they reach."""
 
 from collections.abc import Iterator
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import closing
 from fractions import Fraction
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from metaballs_cli.errors import RenderError
 from metaballs_cli.export.formats import BEST_QUALITY, DEFAULT_QUALITY
 from metaballs_cli.export.job import Job, Writer
 from metaballs_cli.export.video import keyframes
+from metaballs_cli.export.video.sound import Track
 from metaballs_cli.export.yuv import BT709, yuv420
 from metaballs_cli.look.chain import Look
 from metaballs_cli.look.frames import Frame, PaletteFrame, unpack
@@ -74,6 +76,15 @@ def container_arguments(codec: Codec, fps: Fraction) -> list[str]:
     return [*options, "-fflags", "+bitexact", "-f", codec.muxer]
 
 
+def beside_the_picture(record: str, sound: Track | None, folder: Path) -> list[str]:
+    """The other inputs, which follow the picture's, and what the output takes from each."""
+    arguments = ffmpeg.metadata_input(record, folder)
+    if sound:
+        arguments += sound.input_arguments()
+    arguments += ["-map", "0:v", "-map_metadata", "1"]
+    return [*arguments, *sound.output_arguments()] if sound else arguments
+
+
 def _color_flags(codec: Codec) -> list[str]:
     return ["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", codec.transfer, "-color_range", "tv"]
 
@@ -129,7 +140,7 @@ def _arguments(codec: Codec, job: Job, feed: Feed) -> list[str]:
     arguments += ["-s", f"{width}x{height}", "-framerate", str(clip.fps)]
     if not encoding.from_rgb:  # tagging the input too stops ffmpeg from converting it
         arguments += [*_color_flags(codec), *CENTERED_CHROMA]
-    arguments += ["-i", "pipe:0", *ffmpeg.metadata_arguments(job.record.text, job.outlet.scratch)]
+    arguments += ["-i", "pipe:0", *beside_the_picture(job.record.text, job.sound, job.outlet.scratch)]
     arguments += [*codec_arguments(codec, encoding), "-threads", threads]
     return [*arguments, *container_arguments(codec, clip.fps), ffmpeg.address(job.outlet.path)]
 
