@@ -81,7 +81,8 @@ def test_the_presets_that_the_docs_name_exist():
 
 @pytest.mark.parametrize("file", sorted(EXAMPLES.glob("*.toml")), ids=lambda file: file.name)
 def test_the_example_scenes(file):
-    assert len(np.unique(still(load_scene(file, **sound_for(file))))) > 3  # more than one colour's channels
+    scene = load_scene(file, **sound_for(file))
+    assert len(np.unique(still(scene, scene.frames // 4))) > 3  # more than one colour's channels
 
 
 def script(name, *arguments, **options):

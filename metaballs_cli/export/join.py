@@ -130,7 +130,8 @@ def _playlist(parts: list[Part]) -> str:
         escaped = name.replace("'", r"'\''")
         start = round(part.piece.start / fps * MICROSECONDS_A_SECOND)
         stop = round(part.piece.stop / fps * MICROSECONDS_A_SECOND)
-        entries.append(f"file '{escaped}'\nduration {stop - start}us\n")
+        # Without the inpoint and -copyts, the lead-in of lossy sound would delay the picture.
+        entries.append(f"file '{escaped}'\ninpoint 0\nduration {stop - start}us\n")
     return "".join(entries)
 
 
@@ -161,7 +162,7 @@ def join(output: str, files: Sequence[Path]) -> tuple[int, int]:
     with writing(output, files) as outlet:
         playlist_file = outlet.scratch / "parts.txt"
         playlist_file.write_text(playlist, encoding="utf-8", errors="surrogateescape")
-        source = ["-f", "concat", "-safe", "0", "-auto_convert", "0", "-i", ffmpeg.address(playlist_file)]
+        source = ["-copyts", "-f", "concat", "-safe", "0", "-auto_convert", "0", "-i", ffmpeg.address(playlist_file)]
         others = beside_the_picture(Record(first.scene).text, _joined_sound(parts, outlet.scratch), outlet.scratch)
         ffmpeg.run([*source, *others, "-c:v", "copy", *container, ffmpeg.address(outlet.path)])
     return first.piece.frames, outlet.bytes

@@ -8,7 +8,7 @@ from metaballs_cli.arrays import Box, Floats, smoothstep
 from metaballs_cli.engine.buffer import UNCLIPPED
 from metaballs_cli.engine.depth import precision_of
 from metaballs_cli.engine.fields import Buffers, Field, Needs, Stamped
-from metaballs_cli.engine.flood.cells import Cells
+from metaballs_cli.engine.flood.cells import Cells, softened
 from metaballs_cli.engine.flood.course import course_from
 from metaballs_cli.engine.flood.waves import Finger, Sheet, Surge
 from metaballs_cli.engine.layout import Layout
@@ -17,8 +17,9 @@ from metaballs_cli.engine.tints import Tints
 from metaballs_cli.scene.floods import CENTER, covered_frames
 
 UNIT_OF_AREA = math.sqrt(9 / 16)  # times the root of a picture's area, the flood's unit of length
-CELLS_A_UNIT = 150
+CELLS_A_UNIT = 120
 TINT_CELLS_A_UNIT = 48
+TENSION = 0.016  # a blur that rounds off the places where parts of the liquid meet
 MOST_FINGERS = 64  # more would be lost among each other
 USUAL_BREADTH = 1.4  # of a front, at which a finger has its ball's radius
 FINGER_SCALES = (0.7, 1.05)  # the least and most that another breadth makes of that
@@ -50,7 +51,9 @@ class FloodEngine:
         self._unit = UNIT_OF_AREA * math.sqrt(math.prod(scene.sides))  # in shorter sides
         pixels_a_unit = UNIT_OF_AREA * math.sqrt(math.prod(scene.size))
         self._canvas = Box(0, 0, *scene.size).grown(needs.margin)
-        self._cells = Cells(self._canvas, max(1, int(pixels_a_unit / CELLS_A_UNIT)))
+        cell = max(1, int(pixels_a_unit / CELLS_A_UNIT))
+        self._cells = Cells(self._canvas, cell)
+        self._tension = TENSION * pixels_a_unit / cell
         self._tint_cell = max(1, int(pixels_a_unit / TINT_CELLS_A_UNIT))
         self._sheet = self._sheet_at(*self._cells.middles())
         width, height = scene.sides
@@ -97,6 +100,7 @@ class FloodEngine:
             levels = self._arriving.levels(number / covered.start, self._fingers(number))
         else:
             levels = self._leaving.levels((frames - 1 - number) / covered.start, self._fingers(number))
+        levels = softened(levels, self._tension)
         # Beyond the picture's sides the last slope may not have passed.
         return np.maximum(levels, SURELY_FULL) if number in covered else levels
 

@@ -12,6 +12,7 @@ from metaballs_cli.arrays import Box, Floats, Steps, strips
 from metaballs_cli.engine.buffer import Precision
 
 TAPS = 4  # cells that decide a pixel, each way
+BLUR_REACH = 2.5  # deviations
 
 
 def _weights(cell: int) -> Floats:
@@ -20,6 +21,17 @@ def _weights(cell: int) -> Floats:
     left = 1 - done
     taps = [left**3, 4 - 6 * done**2 + 3 * done**3, 4 - 6 * left**2 + 3 * left**3, done**3]
     return np.stack(taps, axis=1) / 6
+
+
+def softened(samples: Floats, deviation: float) -> Floats:
+    """A Gaussian blur. `deviation` is in samples."""
+    reach = math.ceil(BLUR_REACH * deviation)
+    taps = np.exp(-0.5 * (np.arange(-reach, reach + 1, dtype=np.float32) / deviation) ** 2)
+    taps /= taps.sum()
+    for _ in range(samples.ndim):
+        padded = np.pad(samples, ((reach, reach), (0, 0)), mode="edge")
+        samples = np.ascontiguousarray((sliding_window_view(padded, len(taps), axis=0) @ taps).T)
+    return samples
 
 
 class Cells:

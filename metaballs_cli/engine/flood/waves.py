@@ -19,7 +19,6 @@ class Wave(NamedTuple):
     levels: float  # that it adds. Each wave passes one of three automatic thresholds, and together they pass 255
     start: float  # as shares of the time that the flood takes to arrive
     end: float
-    aside: float  # lanes by which its fingers lie beside the first wave's
     reach: float  # of its fingers, as a share of the first wave's
     girth: float  # likewise
     drops: int  # that each long finger sheds
@@ -32,9 +31,9 @@ class Drop(NamedTuple):
 
 
 WAVES = (
-    Wave(112, start=0, end=0.84, aside=0, reach=1, girth=1, drops=2),
-    Wave(66, start=0.08, end=0.92, aside=0.1, reach=0.7, girth=1, drops=1),
-    Wave(84, start=0.16, end=1, aside=-0.15, reach=0.55, girth=1, drops=0),
+    Wave(112, start=0, end=0.84, reach=1, girth=1, drops=2),
+    Wave(66, start=0.08, end=0.92, reach=0.7, girth=0.85, drops=1),
+    Wave(84, start=0.16, end=1, reach=0.55, girth=0.85, drops=0),
 )
 SLOPE = 0.3  # from a wave's foot to its full height
 SWELLING = 10  # levels that a wave still gains behind its slope, so that no threshold meets a plateau
@@ -50,12 +49,12 @@ SHEDDING = (0.1, 0.55)  # between which their drops pull away
 
 LONGEST_FINGER = 0.42  # of the course's length...
 LONGEST_EVER = 0.75  # ...up to this
-LEAN = 0.05  # of its length, by which a finger may point aside
+LEAN = 0.02  # of its length, by which a finger may point aside
 # In a finger's radii.
-ROOT = 1.35
-NECK = 0.55
+ROOT = 1.15
+NECK = 0.62
 TAIL = 0.9  # of a drop's
-DROPS = (Drop(size=0.78, lead=3.2, swelling=(-1, 0)), Drop(size=0.42, lead=1.65, swelling=(0.3, 0.8)))
+DROPS = (Drop(size=0.78, lead=3.2, swelling=(-1, 0)), Drop(size=0.5, lead=1.65, swelling=(0.3, 0.8)))
 SHEDDING_REACH = (0.25, 0.6)  # from a finger that keeps its drops to one that throws them furthest
 
 
@@ -164,10 +163,5 @@ class Surge:
         for number, wave in enumerate(WAVES):
             progress = min((arrived - wave.start) / (wave.end - wave.start), 1)
             if progress > 0:
-                total += self._wave(number, progress, _moved_aside(fingers, number))
+                total += self._wave(number, progress, fingers)
         return total
-
-
-def _moved_aside(fingers: list[Finger], number: int) -> list[Finger]:
-    shift = WAVES[number].aside / len(fingers)
-    return [finger._replace(lane=finger.lane + shift) for finger in fingers]
