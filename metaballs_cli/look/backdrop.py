@@ -47,7 +47,8 @@ class Backdrop(Stage):
     def ground(self, bands: Bands, number: int) -> Color:
         """The colour that the fill draws on."""
         traits = self._scene.style_traits
-        reached_everywhere = bands.levels.count(0)
+        # A flood begins and ends empty, so there a threshold of 0 is only the liquid's very edge.
+        reached_everywhere = 0 if self._scene.motion_traits.floods else bands.levels.count(0)
         if reached_everywhere and traits.takes_colors and not traits.draws_lines:
             return bands.colors[reached_everywhere - 1]
         return CLEAR if self._apart else self._color(number)
