@@ -228,7 +228,8 @@ def test_presets_are_listed_and_all_differ():
     "change", [{"style": "field"}, {"style": "gloss"}, {"palette": "ice"}, {"color": "red,blue"}], ids=str
 )
 def test_a_preset_gives_way_to_flags(preset, change):
-    assert len(colors_in(still(load_scene(preset=preset, size=64, **sound_for_preset(preset), **change)))) > 1
+    scene = load_scene(preset=preset, size=64, **sound_for_preset(preset), **change)
+    assert len(colors_in(still(scene, scene.frames // 4))) > 1  # some begin empty
 
 
 @pytest.mark.parametrize("loop, holding", [(True, 30), (False, 59)])

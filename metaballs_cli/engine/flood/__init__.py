@@ -30,7 +30,7 @@ SURELY_FULL = 256
 
 # Currents run with the flood. They carry the balls' colours, and ripple a lit surface.
 CURRENT_TRAVEL = 1.3  # lengths of the course, in the whole clip
-CURRENT_SPACING = 0.7
+CURRENT_SPACING = 0.48
 MEANDER = 0.3  # of that spacing
 MEANDER_TURN = 5.0  # radians in each unit of length, and in the whole clip
 MOST_CURRENTS = 8
