@@ -131,11 +131,14 @@ def look_up(table: NDArray[Number], indices: NDArray[Any]) -> NDArray[Number]:
     return found
 
 
-def resized(values: NDArray[Any], size: Size, box: tuple[float, float, float, float] | None = None) -> Floats:
-    """Numbers, or the `box` of them, resampled smoothly."""
+def resized(
+    values: NDArray[Any], size: Size, box: tuple[float, float, float, float] | None = None, *, overshoots: bool = True
+) -> Floats:
+    """Numbers, or the `box` of them, resampled. The smoothest way overshoots a little beside a step."""
     from PIL import Image
 
-    return np.asarray(Image.fromarray(values.astype(np.float32)).resize(size, Image.Resampling.BICUBIC, box))
+    method = Image.Resampling.BICUBIC if overshoots else Image.Resampling.BILINEAR
+    return np.asarray(Image.fromarray(values.astype(np.float32)).resize(size, method, box))
 
 
 def smoothstep(start: float, end: float, value: Any) -> Any:

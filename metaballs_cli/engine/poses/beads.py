@@ -13,6 +13,7 @@ from metaballs_cli.arrays import Floats, Integers, Mask
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.poses.shape import Small, edge_level, small_grid, stroke_depth
 from metaballs_cli.engine.stage import GOLDEN, Stage
+from metaballs_cli.engine.tracks import noise
 from metaballs_cli.scene.paths import Gather
 
 Places = NDArray[np.complex128]
@@ -27,6 +28,7 @@ DEEPEST = 18  # pixels; a thicker mark is a pool, not a stroke
 DEPTH_SHARED = 0.25  # of the figure's usual depth, which a bead at the side of a stroke does not see
 FEWEST_BEADS = 64
 MOST_BEADS = 512
+MOST_TILT = 0.07  # turns of a halving line, so that the parts do not form a grid
 BEADS_A_BALL = 2  # at least, so that a ball can divide
 
 SAMPLES = 4096  # points in the ink, which the beads share out
@@ -65,7 +67,8 @@ def halving_orders(clouds: list[Places]) -> list[Integers]:
     count = len(clouds[0])
     orders = [np.arange(count) for _ in clouds]
     for halving in range(count.bit_length() - 1):
-        parts = [places[order].reshape(2**halving, -1) for places, order in zip(clouds, orders, strict=True)]
+        tilts = np.exp(2j * np.pi * MOST_TILT * (2 * noise(np.arange(2**halving) + (halving << 16)) - 1))[:, None]
+        parts = [places[order].reshape(2**halving, -1) * tilts for places, order in zip(clouds, orders, strict=True)]
         width = sum(part.real.std(axis=1) for part in parts)
         height = sum(part.imag.std(axis=1) for part in parts)
         across = np.greater_equal(width, height)[:, None]

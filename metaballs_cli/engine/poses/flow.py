@@ -31,10 +31,12 @@ LAG = 0.07  # from a drop's first bead to its last
 TRAVEL_TIME = 0.72
 RUNNER_TIME = 0.6
 COHESION = 0.86  # how nearly a drop's beads meet on the way
+BALL_COHESION = 0.6  # scattered balls are drops already
 EARLY_COHESION = 0.75  # a power: they draw together before they have gone far
 BOW = 0.14  # of the distance, to either side
 SWIRL = 0.7  # radii, in any direction
-RUNNER_SWIRL = 2.6
+RUNNER_SWIRL = 2.3  # outwards...
+RUNNER_FAN = 2  # ...within this many radians
 
 
 class _Drop(NamedTuple):
@@ -85,7 +87,9 @@ class Flow:
         self._from = self._drop_means(self.before.places)
         self._to = self._drop_means(self.after.places)
         way = self._to - self._from
-        swirl = np.where(runs, RUNNER_SWIRL, SWIRL) * radius * np.exp(2j * np.pi * turn)
+        middle = self._from + self._to
+        outwards = np.angle(middle - middle.mean()) + (turn - 0.5) * RUNNER_FAN
+        swirl = radius * np.where(runs, RUNNER_SWIRL * np.exp(1j * outwards), SWIRL * np.exp(2j * np.pi * turn))
         self._detour = 1j * way * BOW * (2 * bow - 1) + swirl
 
         offsets = self.before.places - self._from + self.after.places - self._to
@@ -93,6 +97,7 @@ class Flow:
         behind = 0.5 - 0.5 * np.tanh(ahead / (2 * radius))
         across = self._from.real - self._from.real.min()
         self._begins = FIRST_START + SWEEP * across / max(across.max(), 1) + JITTER * jitter + LAG * behind * ~runs
+        self._cohesion = COHESION if before.balls is None and after.balls is None else BALL_COHESION
         self._takes = np.where(runs, RUNNER_TIME, TRAVEL_TIME)
 
     def _each_bead(self, of_each_drop: NDArray[Number]) -> NDArray[Number]:
@@ -111,6 +116,6 @@ class Flow:
     def places(self, done: Floats) -> Places:
         alone = self.before.places + (self.after.places - self.before.places) * done
         together = self._from + (self._to - self._from) * done
-        drawn_in = COHESION * midway(done) ** EARLY_COHESION
+        drawn_in = self._cohesion * midway(done) ** EARLY_COHESION
         places: Places = alone + (together - alone) * drawn_in + self._detour * midway(done)
         return places

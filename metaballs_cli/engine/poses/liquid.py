@@ -13,6 +13,7 @@ from metaballs_cli.engine.poses.beads import LEAST_SPREAD, OUTLINE_DENSITY, Bead
 from metaballs_cli.engine.poses.flow import Flow
 from metaballs_cli.engine.poses.shape import PEAK, Small, edge_level, small_grid
 from metaballs_cli.engine.recent import recent
+from metaballs_cli.engine.stage import Stage
 from metaballs_cli.scene.seeds import Chance
 from metaballs_cli.scene.storyboard import Figure
 
@@ -20,6 +21,7 @@ CELL = 1.5  # pixels of the small grid to a cell of the heights
 COLOR_CELL = 4  # and of the colours that beads carry
 COLOR_SPREAD = 1.3  # times a bead's own, so that all that shows has a colour
 REACH = 3.5  # spreads, beyond which a bead adds nothing that shows
+SHOWN_SPREADS = 2  # within which a bead shows
 FAINTEST_EXPONENT = -30  # any fainter, and multiplying would be slow
 MOST_DENSITY = 1.05  # beads in a denser pile swell
 LEAST_DENSITY = 0.72  # and thinly spread ones draw in, so that none vanishes
@@ -119,6 +121,16 @@ class Morphs:
         own_seed = self._seed + (index << 16)
         return Flow(self._beads(before, start, count), self._beads(after, end, count), own_seed)
 
+    def _in_region(self, places: Places, spreads: Floats) -> Places:
+        """A region holds the drops as it holds the balls, unless the poses were placed elsewhere."""
+        if not self._scene.region or any(pose.place for pose in self._scene.poses):
+            return places
+        stage = Stage.of(self._scene)
+        margin = SHOWN_SPREADS * spreads[:, None]
+        low = stage.corner * self._grid + margin
+        high = (stage.corner + stage.shares) * self._grid - margin
+        return beads.as_places(np.stack([places.real, places.imag], axis=-1).clip(low, np.maximum(low, high)))
+
     def _liquid(self, frame: int) -> Liquid:
         position = self._scene.storyboard.at(frame)
         flow = self._flow(position.passage)
@@ -134,7 +146,7 @@ class Morphs:
         for figure, nearness in ends:
             if figure.balls is not None:
                 spreads += (figure.spreads - spreads) * smoothstep(1 - BALL_KEPT, 1, nearness)
-        return Liquid(flow, done, places, ink, spreads)
+        return Liquid(flow, done, self._in_region(places, spreads), ink, spreads)
 
     def _summed(self, liquid: Liquid, weights: Floats, cell: float) -> Sheet:
         """The beads' density, weighed by each row of `weights`. A Gaussian is the product of a column and a row."""

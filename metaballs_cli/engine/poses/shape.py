@@ -93,7 +93,7 @@ def _misjudged(distance: Floats, coverage: Floats) -> tuple[Integers, Integers]:
     return rows[wrong], columns[wrong]
 
 
-def regridded(values: Floats, box: Box, zoom: Floats) -> tuple[Box, Floats]:
+def regridded(values: Floats, box: Box, zoom: Floats, *, overshoots: bool = True) -> tuple[Box, Floats]:
     """`values` over `box`, resampled onto a grid with `zoom` pixels to each of theirs, across and down."""
     across, down = zoom.tolist()
     covered = Box(
@@ -110,7 +110,7 @@ def regridded(values: Floats, box: Box, zoom: Floats) -> tuple[Box, Floats]:
         min(covered.right / across, box.right) - box.left,
         min(covered.bottom / down, box.bottom) - box.top,
     )
-    return covered, resized(values, covered.size, source)
+    return covered, resized(values, covered.size, source, overshoots=overshoots)
 
 
 def edge_level(scene: Scene) -> float:

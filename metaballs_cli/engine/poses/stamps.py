@@ -124,8 +124,8 @@ class PoseStamps:
                 held = self._held(_Variant(pose, rounding))
                 yield held.stamp._replace(steps=faded(self._wobbled(held, frame), share * part))
 
-    def _on_grid(self, sheet: Sheet, values: Floats) -> tuple[Box, Floats]:
-        return regridded(values, sheet.box, self._grid.picture / sheet.size)
+    def _on_grid(self, sheet: Sheet, values: Floats, *, overshoots: bool = True) -> tuple[Box, Floats]:
+        return regridded(values, sheet.box, self._grid.picture / sheet.size, overshoots=overshoots)
 
     def _liquid_stamp(self, frame: int, share: float) -> Stamp:
         sheet = self._morphs.heights(frame)

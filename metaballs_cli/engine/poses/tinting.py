@@ -40,6 +40,5 @@ class PoseTints(PoseStamps):
 
     def _liquid_stamp(self, frame: int, share: float) -> Stamp:
         sheet = self._morphs.carried(frame, self._bead_gains(frame).T)
-        boxes, planes = zip(*(self._on_grid(sheet, plane) for plane in sheet.values), strict=True)
-        weights = np.array(planes) * (share * POSE_WEIGHT)
-        return Stamp(boxes[0], np.where(weights[0] > 0, weights, 0).astype(np.float32), peak=0)
+        boxes, planes = zip(*(self._on_grid(sheet, plane, overshoots=False) for plane in sheet.values), strict=True)
+        return Stamp(boxes[0], np.array(planes) * (share * POSE_WEIGHT), peak=0)
