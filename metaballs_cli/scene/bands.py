@@ -63,13 +63,14 @@ def _evenly_picked(count: int, *, among: int) -> list[int]:
 def _color_along(colors: ColorCurves, position: float) -> Curve[Color]:
     """The colour `position` (0 to 1) of the way along the run, at each of the run's stops in time."""
     longest = max(colors, key=lambda color: len(color.stops))
-    if any(color.cues != longest.cues and not color.is_constant for color in colors):  # they have no stops in common
+    timing = longest.cues, longest.signal
+    if any(not color.is_constant and (color.cues, color.signal) != timing for color in colors):  # no stops in common
         return colors[round(position * (len(colors) - 1))]
     stops = []
     for stop in range(len(longest.stops)):
         run = [color.stops[stop % len(color.stops)] for color in colors]
         stops.append(ramp(run, position))
-    return Curve(tuple(stops), longest.cues)
+    return Curve(tuple(stops), longest.cues, signal=longest.signal)
 
 
 def _colors_for(levels: LevelCurves, colors: ColorCurves) -> ColorCurves:

@@ -14,7 +14,7 @@ BETWEEN_ITEMS = rf"[,;\r\n\[\]{{}}{QUOTES}]"
 DASH_IN_A_FUNCTION = r"(?<=[a-zA-Z])-[a-zA-Z-]{1,30}\("  # linear-gradient(
 GAP = r"[\s\-\N{EN DASH}\N{EM DASH}]"
 BETWEEN_WORDS = rf"(?<!{GAP})(?!{DASH_IN_A_FUNCTION}){GAP}++(?!\()"  # "rgb (1, 2, 3)" is one word
-CURVE_MARKS = ("..", "@")  # a curve has spaces and dashes of its own
+CURVE_MARKS = ("..", "@", " by ")  # a curve has spaces and dashes of its own
 MOST_WORDS_IN_A_NAME = 4  # light golden rod yellow
 LONGEST_LIST = 100_000  # characters
 
