@@ -143,3 +143,7 @@ def test_it_survives_expanding_and_storing():
 def test_what_cannot_flood_is_refused(settings, message):
     with pytest.raises(InputError, match=message):
         flood(**settings)
+
+
+def test_a_still_of_the_empty_start_says_why():
+    assert "a flood is at both ends" in " ".join(render(flood(), "out.png", range=0).notes)

@@ -126,3 +126,11 @@ def test_a_cap_below_the_sound_names_it():
 def test_a_silent_format_gets_a_note():
     write_clicks()
     assert "gif carries no sound" in " ".join(render(scene(), "out.gif").notes)
+
+
+@pytest.mark.parametrize("layout", ["mono|c0=c0", "stereo|c0=c0|c1=c0", "5.1|c0=c0|c1=c0|c2=c0|c4=c0|c5=c0"])
+def test_any_layout_keeps_its_level(layout):
+    write_wav(0.5 * np.sin(np.arange(RATE) / 20))
+    ffmpeg("-i", "in.wav", "-af", f"pan={layout}", "in.flac")
+    render(scene(audio="in.flac"), "out.mov")
+    assert heard("out.mov").max() == pytest.approx(0.5, abs=0.001)  # rounding to 16 bits, in each channel

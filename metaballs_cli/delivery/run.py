@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from metaballs_cli.export.video.sound import Track
 
 COLORS_A_SHADE = 32  # a palette for a smooth look shrinks with the shades of an edge
+EMPTY_FLOOD = "the picture is empty, as a flood is at both ends; pick another time, such as --start 20%"
 EMPTY_PICTURE = "the picture is empty: nothing in view reaches a threshold; check strength, threshold and paths"
 
 
@@ -131,7 +132,7 @@ class Run:
             rate = f"{plan.format.name} plays at most {plan.format.most_fps} fps"
             notes.append(f"{rate}, so it has fewer frames and the same duration")
         if job.clip.blank:
-            notes.append(EMPTY_PICTURE)
+            notes.append(EMPTY_FLOOD if plan.scene.motion_traits.floods else EMPTY_PICTURE)
         return (*notes, *job.notes)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from metaballs_cli import ffmpeg
 from metaballs_cli.export.video.sound import CHANNELS, SAMPLE_BYTES, append_samples
 
-SEAM_SAMPLES = 960  # 20 ms, which is about one packet of AAC or Opus
+SEAM_SAMPLES = 4096  # AAC takes two packets of 1024 to settle, and the fade takes as long again
 SAMPLE = np.dtype("<i2")
 
 

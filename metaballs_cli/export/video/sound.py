@@ -13,6 +13,7 @@ RATE = 48_000  # what video uses, and the only rate of Opus
 CHANNELS = 2
 SAMPLE_BYTES = 2 * CHANNELS
 BARE = ["-f", "s16le", "-ar", str(RATE), "-ac", str(CHANNELS)]
+TO_STEREO = "aformat=channel_layouts=mono|stereo,pan=stereo|FL=FL+FC|FR=FR+FC"  # by itself, ffmpeg makes mono quieter
 PART_BITS_A_SECOND = 320_000  # `join` encodes a part's sound again, so the first time should lose little
 LEAST_BITS_A_SECOND = 32_000
 SHARE_OF_CAP = 0.25  # the most of --max-size that the sound takes, while it can be squeezed
@@ -87,7 +88,7 @@ def track_of(scene: Scene, span: range, codec: SoundCodec, folder: Path, *, is_p
     file = folder / "sound.raw"
     file.touch()
     # As in the analysis, timestamps place the sound, so a late start or a lost packet shifts nothing.
-    resampled = f"aresample={RATE}:async=1:first_pts=0"
+    resampled = f"aresample={RATE}:async=1:first_pts=0:rematrix_maxval=1,{TO_STEREO}"
     for stretch in _stretches(scene, span):
         append_samples(input_arguments(scene.audio), stretch, file, filters=resampled)
     return Track(file, _suited(codec, scene, span, is_piece=is_piece))
