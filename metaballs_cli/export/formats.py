@@ -30,6 +30,7 @@ class SoundCodec(NamedTuple):
     encoder: str
     bits_a_second: int
     lossless: bool = False  # so its rate is fixed
+    options: tuple[str, ...] = ()
 
 
 class Format(NamedTuple):
@@ -63,6 +64,7 @@ def _format(name: str, suffix: str, can: Can, **traits: Any) -> Callable[[Loader
 
 _ANIMATION = Can.ALPHA | Can.PLAYS | Can.SHRINK
 _VIDEO = Can.QUALITY | Can.SHRINK | Can.JOIN
+_AAC = SoundCodec("aac", 192_000, options=("-aac_coder", "fast"))  # the other coder adds noise to steady tones
 _STILL = Can.ALPHA | Can.STILL | Can.STREAM
 _RAW = Can.RAW | Can.STREAM | Can.PLAYS
 
@@ -91,7 +93,7 @@ def _apng() -> "Writer":
     return WRITER
 
 
-@_format("mp4", ".mp4", _VIDEO, sound=SoundCodec("aac", 192_000))
+@_format("mp4", ".mp4", _VIDEO, sound=_AAC)
 def _mp4() -> "Writer":
     from metaballs_cli.export.video.h264 import WRITER
 

@@ -31,7 +31,7 @@ class Track(NamedTuple):
     def output_arguments(self) -> list[str]:
         """It is ffmpeg's third input, after the picture and the record."""
         rate = [] if self.codec.lossless else ["-b:a", str(self.codec.bits_a_second)]
-        return ["-map", "2:a", "-c:a", self.codec.encoder, *rate, "-flags:a", "+bitexact"]
+        return ["-map", "2:a", "-c:a", self.codec.encoder, *rate, *self.codec.options, "-flags:a", "+bitexact"]
 
     @property
     def expected_bytes(self) -> int:
