@@ -11,6 +11,7 @@ from metaballs_cli.catalog.palettes import PALETTES
 from metaballs_cli.catalog.presets import presets
 from metaballs_cli.catalog.styles import STYLES
 from metaballs_cli.look.backdrop import Backdrop
+from metaballs_cli.look.compose import composed
 from metaballs_cli.look.enlarge import Grid
 from metaballs_cli.look.frames import ColorFrame, PaletteFrame, pack
 from metaballs_cli.look.stages import Layers
@@ -204,7 +205,7 @@ def test_the_backdrop_lays_washes_in_order_and_the_drawing_on_top():
     backdrop = Backdrop(small(background="black"), fixed_color=None, apart=True)
     drawing = ColorFrame((12, 4), Box(6, 0, 10, 4), np.tile(pack([Color(*LIME)]), (4, 4)), outside=0)
     washes = (even_wash(Box(0, 0, 4, 4), RED, opacity=1), even_wash(Box(2, 0, 8, 4), BLUE, opacity=0.2))
-    row = backdrop.behind(Layers(drawing, washes), number=0).channels(3)[0, ::2]
+    row = composed(Layers(drawing, washes), backdrop, number=0).channels(3)[0, ::2]
     assert row.tolist() == [RED, [204, 0, 51], [0, 0, 51], LIME, LIME, BLACK]
 
 

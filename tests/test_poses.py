@@ -125,8 +125,8 @@ def test_a_gathering_ball_makes_for_its_target():
         for color, x in (("red", 0.2), ("blue", 0.8))
     )
     scene = scene_of(balls, text="HELLO", style="mix", size="192x108", color="black", background="black")
-    right_half = still(scene, 80)[:, 96:].sum(axis=(0, 1))
-    assert right_half[0] > 2 * right_half[2]
+    red, _, blue = still(scene, 78).sum(axis=0).T  # past the crossing, and before they take the pose's colour
+    assert np.average(range(192), weights=red) > np.average(range(192), weights=blue) + 10
 
 
 @pytest.mark.parametrize("settings", [{"wobble": 1}, {"motion": "gather", "style": "mix"}, {"round": "0..1"}], ids=str)

@@ -3,6 +3,7 @@
 from metaballs_cli.engine.fields import Field, Needs
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.look.backdrop import Backdrop
+from metaballs_cli.look.compose import composed
 from metaballs_cli.look.coverage import EDGE_STEPS, Contours
 from metaballs_cli.look.frames import Frame
 from metaballs_cli.look.stages import Effect, Layers
@@ -67,4 +68,4 @@ class Look:
         layers = Layers(self._finish.light(drawing, coverage))
         for effect in self._effects:
             layers = effect.apply(layers, field.number)
-        return self._backdrop.behind(layers, field.number)
+        return composed(layers, self._backdrop, field.number) if self._backdrop.apart else layers.drawing
