@@ -112,7 +112,7 @@ def test_a_sequence_of_svgs(output, name):
     [
         ("--glow 0.5", "--glow is a switch"),
         ("--volume 3", "No such option --volume.\n"),
-        ("--radio 3", "No such option --radio.\n"),
+        ("--tempo 3", "No such option --tempo.\n"),
         ("--background red,blue", "takes one colour"),
         ("--color mushroom", "Use a CSS name"),
         ("--size 33 --style outline --line 2px", "to 1.65, not"),
