@@ -55,6 +55,8 @@ VALID = {
     "background": ["transparent", "white..black", "0008"],
     "palette": ["rainbow"],
     "edges": ["hard"],
+    "scale": [2, 3],
+    "dither": ["bayer"],
     "line": [0.0001, 0.05],
     "metal": [1],
     "glow": [True],

@@ -63,7 +63,7 @@ def digest(scene: Scene, *, range: Range | None = None, jobs: int | None = None)
     def hash_of(shot: Shot) -> bytes:
         return hashlib.sha256(shot.frame.channels(clip.look.channels).data).digest()
 
-    width, height = scene.size
+    width, height = scene.output_size
     total = hashlib.sha256(f"{width}x{height}".encode())
     for frame_hash in clip.map(hash_of):
         total.update(frame_hash)

@@ -18,6 +18,7 @@ class Style(NamedTuple):
     draws_lines: bool = False  # at the thresholds, in place of filling between them
     colors_balls: bool = False  # each ball has a colour of its own
     takes_metal: bool = False
+    dithers: bool = False  # a pattern of its colours can stand in for its shading
     traceable: bool = False  # contours describe it fully, so that it can be written as vectors
     clean_in_eight_bits: bool = False  # it takes no slopes or fine steps from the field
 
@@ -34,7 +35,7 @@ def style(name: str, description: str, **traits: Any) -> Callable[[Loader], None
     return register
 
 
-@style("bands", "one flat colour for each threshold", traceable=True, clean_in_eight_bits=True)
+@style("bands", "one flat colour for each threshold", dithers=True, traceable=True, clean_in_eight_bits=True)
 def _bands() -> type["Fill"]:
     from metaballs_cli.look.fills.bands import BandsFill
 
@@ -48,7 +49,7 @@ def _outline() -> type["Fill"]:
     return OutlineFill
 
 
-@style("gradient", "a continuous ramp through the colours", is_ramp=True)
+@style("gradient", "a continuous ramp through the colours", is_ramp=True, dithers=True)
 def _gradient() -> type["Fill"]:
     from metaballs_cli.look.fills.gradient import GradientFill
 

@@ -96,7 +96,7 @@ class Player:
         window = Window(terminal.width, terminal.height)
         if window != self._window:
             self._tuning.fit(window.room)
-        size = self._tuning.renderer.scene.size
+        size = self._tuning.renderer.scene.output_size
         if window == self._window and size == self._size:
             return b""
         self._window = window

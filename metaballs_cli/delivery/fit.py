@@ -34,7 +34,7 @@ def _log_bytes(rung: Rung) -> float:
     """A guess, up to a constant."""
     rate_power = LOSSY_RATE_POWER if rung.quality else EXACT_RATE_POWER
     return (
-        AREA_POWER * math.log(math.prod(rung.size))
+        AREA_POWER * math.log(math.prod(rung.output_size))
         + rate_power * math.log(rung.fps)
         + PER_QUALITY_POINT * (rung.quality or 0)
         + SHADES_POWER * math.log(rung.shades)
@@ -49,8 +49,8 @@ def _changes(top: Rung, rung: Rung) -> str:
         changes.append(f"quality {top.quality} -> {rung.quality}")
     if rung.fps != top.fps:
         changes.append(f"fps {float(top.fps):.4g} -> {float(rung.fps):.4g}")
-    if rung.size != top.size:
-        changes.append("size {}x{} -> {}x{}".format(*top.size, *rung.size))
+    if rung.output_size != top.output_size:
+        changes.append("size {}x{} -> {}x{}".format(*top.output_size, *rung.output_size))
     return ", ".join(changes)
 
 

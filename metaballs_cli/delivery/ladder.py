@@ -21,6 +21,7 @@ class Leeway(NamedTuple):
     shades: bool
     rate: bool
     size: bool
+    scale: bool
 
 
 def _lower_quality(rung: Rung, floor: float, leeway: Leeway) -> Iterator[Rung]:
@@ -47,9 +48,20 @@ def _lower_rate(rung: Rung, floor: float, leeway: Leeway) -> Iterator[Rung]:
             yield rung._replace(fps=scene.fps / every)
 
 
+def _less_enlarged(rung: Rung, floor: float, leeway: Leeway) -> Iterator[Rung]:
+    """Pixel art loses nothing but its scale. Even sides stay even, as video needs."""
+    has_odd_side = any(side % 2 for side in rung.size)
+    step = 2 if has_odd_side else 1
+    for scale in range(rung.scale - step, 0, -step):
+        if leeway.scale and scale >= floor * leeway.scene.scale:
+            yield rung._replace(scale=scale)
+
+
 def _smaller(rung: Rung, floor: float, leeway: Leeway) -> Iterator[Rung]:
     """The floor is a share of the full size. Sides stay even, as video needs."""
     if not leeway.size:
+        return
+    if leeway.scale and floor:  # the picture keeps every pixel until the last resort
         return
     full_width, full_height = leeway.scene.size
     least_scale = max(floor, SMALLEST_SIDE / min(full_width, full_height))
@@ -68,13 +80,16 @@ DESCENT: tuple[tuple[Callable[[Rung, float, Leeway], Iterator[Rung]], float], ..
     (_fewer_shades, 4),
     (_lower_quality, 52),
     (_lower_rate, 24),
+    (_less_enlarged, 0.7),
     (_smaller, 0.7),
     (_lower_quality, 36),
     (_lower_rate, 16),
+    (_less_enlarged, 0.45),
     (_smaller, 0.45),
     (_fewer_shades, 2),
     (_lower_rate, 12),
     (_lower_quality, 20),
+    (_less_enlarged, 0),
     (_smaller, 0),
     (_lower_rate, 10),
     (_lower_quality, 1),
@@ -107,6 +122,7 @@ def ladder(plan: Plan, look: Look) -> list[Rung]:
         shades=not lossy and _has_shades(plan, look),
         rate="fps" not in fixed and Can.STILL not in plan.format.can,
         size="size" not in fixed,
+        scale="size" not in fixed and plan.scene.scale > 1 and plan.scene.origin("scale").rank < Rank.FILE,
     )
     top = plan.top
     if lossy:

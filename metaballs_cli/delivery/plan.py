@@ -25,6 +25,12 @@ class Rung(NamedTuple):
     fps: Fraction
     quality: int | None
     shades: int = EDGE_STEPS  # across an edge
+    scale: int = 1
+
+    @property
+    def output_size(self) -> tuple[int, int]:
+        width, height = self.size
+        return width * self.scale, height * self.scale
 
 
 class Plan(NamedTuple):
@@ -42,7 +48,7 @@ class Plan(NamedTuple):
         fps = self.scene.fps
         if self.format.most_fps:
             fps = min(fps, Fraction(self.format.most_fps))
-        return Rung(self.scene.size, fps, self.scene.quality)
+        return Rung(self.scene.size, fps, self.scene.quality, scale=self.scene.scale)
 
 
 def jobs_of(jobs: int | None) -> int:

@@ -114,8 +114,8 @@ class Run:
     def _clip(self, rung: Rung) -> Clip:
         scene = self._plan.scene
         renderer = self._renderer
-        if rung.size != scene.size or rung.shades != EDGE_STEPS:
-            renderer = Renderer(scene.unchecked(size=rung.size, designed_at=scene.size), rung.shades)
+        if rung.output_size != scene.output_size or rung.shades != EDGE_STEPS:
+            renderer = Renderer(scene.unchecked(size=rung.size, scale=rung.scale, designed_at=scene.size), rung.shades)
         return Clip(renderer, self._plan.span, jobs=self._jobs, most_fps=rung.fps, progress=self._progress)
 
     def _record(self, clip: Clip, sound: "Track | None") -> Record:

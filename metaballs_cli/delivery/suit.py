@@ -104,15 +104,16 @@ def _traceable(scene: Scene, format: Format, notes: list[str]) -> Scene:
         scene = _give_way(scene, "glow", obstacle, notes=notes)
     if not scene.style_traits.traceable:
         scene = _give_way(scene, "style", obstacle, notes=notes)
-    if scene.depth is None:
+    if scene.depth is None and not scene.is_pixel_art:
         scene = scene.unchecked(depth=VECTOR_DEPTH)
     return scene
 
 
 def suited(scene: Scene, format: Format, notes: list[str]) -> Scene:
     """The scene as `format` can hold it. Each change adds a line to `notes`."""
-    if max(scene.size) > format.longest_side:
-        raise scene.error("size", f"{format.name} holds at most {format.longest_side:,} px a side")
+    if max(scene.output_size) > format.longest_side:
+        key = "size" if max(scene.size) > format.longest_side else "scale"
+        raise scene.error(key, f"{format.name} holds at most {format.longest_side:,} px a side")
     check = format.load().check
     if check:
         notes.extend(check(scene))

@@ -1,14 +1,19 @@
 """One frame's bands or outlines as SVG paths."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+
+from metaballs_cli.arrays import Size
 from metaballs_cli.engine.fields import Field
 from metaballs_cli.export.job import Job, writer_of_stills
 from metaballs_cli.export.metadata import as_xmp
 from metaballs_cli.export.ownership import svg_mark
 from metaballs_cli.look.coverage import in_steps
 from metaballs_cli.look.fills.outline import line_width
+from metaballs_cli.look.frames import Frame
 from metaballs_cli.pipeline.clip import Clip
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.color_syntax import to_hex
@@ -70,18 +75,34 @@ def _elements(clip: Clip, field: Field) -> list[str]:
     return list(_filled([background, *shapes]))
 
 
+def _squares(frame: Frame) -> list[str]:
+    """Pixel art as it is drawn: a path for each colour, with a rectangle for each run of it along a row."""
+    runs: dict[int, list[str]] = defaultdict(list)
+    for y, row in enumerate(frame.colors(frame.whole)):
+        starts = np.flatnonzero(np.append(True, row[1:] != row[:-1]))
+        lengths = np.diff(starts, append=len(row))
+        for x, length, color in zip(starts.tolist(), lengths.tolist(), row[starts].tolist(), strict=True):
+            runs[color].append(f"M{x},{y}h{length}v1H{x}Z")
+    shapes = [Shape("".join(parts), Color(*color.to_bytes(4, "little"))) for color, parts in runs.items()]
+    return [f'<path {_paint("fill", shape.color)} d="{shape.path_data}"/>' for shape in filter(_shows, shapes)]
+
+
+def _size(size: Size, view: Size) -> str:
+    return 'width="{}" height="{}" viewBox="0 0 {} {}"'.format(*size, *view)
+
+
 def _document(job: Job, field: Field) -> bytes:
     scene = job.clip.scene
-    width, height = job.clip.size
-    size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
-    crisp = ' shape-rendering="crispEdges"' if scene.edges == "hard" else ""
+    size = _size(scene.output_size, view=scene.size)
+    crisp = ' shape-rendering="crispEdges"' if scene.edges == "hard" or scene.is_pixel_art else ""
     mark = svg_mark(job.identity) if job.pattern else ""
     lines = [f'<svg xmlns="http://www.w3.org/2000/svg" {size} fill-rule="evenodd"{crisp}>{mark}']
     record = job.record.text_of_still(scene.output_frame(field.number), scene.output_frames)
     if record:
         lines.append(f"<metadata>{as_xmp(record)}</metadata>")
+    elements = _squares(job.clip.look.shade(field)) if scene.is_pixel_art else _elements(job.clip, field)
     # The inner <svg> clips to the picture when a page gives it another shape.
-    lines += [f"<svg {size}>", *_elements(job.clip, field), "</svg>", "</svg>\n"]
+    lines += [f"<svg {_size(scene.size, view=scene.size)}>", *elements, "</svg>", "</svg>\n"]
     return "\n".join(lines).encode()
 
 

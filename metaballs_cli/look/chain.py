@@ -5,10 +5,19 @@ from metaballs_cli.engine.layout import Layout
 from metaballs_cli.look.backdrop import Backdrop
 from metaballs_cli.look.compose import composed
 from metaballs_cli.look.coverage import EDGE_STEPS, Contours
+from metaballs_cli.look.fills import Fill
 from metaballs_cli.look.frames import Frame
 from metaballs_cli.look.stages import Effect, Layers
 from metaballs_cli.scene.bands import Bands, bands_of
 from metaballs_cli.scene.model import Scene
+
+
+def _fill_of(scene: Scene) -> type[Fill]:
+    if scene.dithers:
+        from metaballs_cli.look.fills.dither import DitherFill
+
+        return DitherFill
+    return scene.style_traits.load()
 
 
 def _effects_of(scene: Scene) -> list[Effect]:
@@ -26,7 +35,7 @@ class Look:
         self._scene = layout.scene
         self._curves = bands_of(self._scene)
         self._contours = Contours(layout)
-        self._fill = self._scene.style_traits.load()(layout, edge_steps)
+        self._fill = _fill_of(self._scene)(layout, edge_steps)
         self._finish = self._fill.own_finish()
         self._effects = _effects_of(self._scene)
         in_front = [self._contours, self._fill, self._finish, *self._effects]

@@ -1,8 +1,8 @@
 """A finished frame, and colours packed into one number each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Generic
+from dataclasses import dataclass, replace
+from typing import Generic, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -93,6 +93,18 @@ class _Frame(Generic[Number]):
     def differs(self, previous: "Frame", box: Box) -> Mask:
         """Which pixels of `box` have another colour than before."""
         return np.not_equal(self.colors(box), previous.colors(box))
+
+    def enlarged(self, scale: int) -> Self:
+        """Each pixel becomes a square of `scale` pixels a side."""
+        if scale == 1:
+            return self
+        width, height = self.size
+        return replace(
+            self,
+            size=(width * scale, height * scale),
+            box=Box(*(side * scale for side in self.box)),
+            pixels=self.pixels.repeat(scale, axis=1).repeat(scale, axis=0),
+        )
 
     def in_true_color(self) -> "ColorFrame":
         return ColorFrame(self.size, self.box, self.colors(self.box), self.background)

@@ -59,7 +59,7 @@ class Clip:
         self.renderer = renderer
         self.scene = renderer.scene
         self.look = renderer.look
-        self.size = self.scene.size
+        self.size = self.scene.output_size
         self.span = span
         self.jobs = jobs
         self.count = len(span)
@@ -119,7 +119,7 @@ class Clip:
 
     def _noted(self, field: Field) -> Field:
         self._made_any = True
-        if field.box & Box(0, 0, *self.size):
+        if field.box & Box(0, 0, *self.scene.size):
             self._saw_any = True
         return field
 
@@ -148,7 +148,9 @@ class Clip:
 
         def shade(field: Field) -> Shot:
             frame = self.look.shade(field)
-            return Shot(self.scene.output_frame(field.number), convert(frame) if convert else frame, previous=None)
+            if convert:  # before enlarging, so that an encoder's own dither keeps each square one colour
+                frame = convert(frame)
+            return Shot(self.scene.output_frame(field.number), frame.enlarged(self.scene.scale), previous=None)
 
         def stages(pool: Pool) -> Iterator[T]:
             fields = self._fields(pool, numbers)

@@ -49,7 +49,7 @@ class Renderer:
         self.look = Look(self.layout, edge_steps)
         self.engine = _engine_for(self.layout, self.look.needs)
         self._glimpsed: int | None = None  # the frame that the buffers below are at
-        _keep_freed_memory(math.prod(scene.size) * REUSED_BYTES_A_PIXEL)
+        _keep_freed_memory(math.prod(scene.output_size) * REUSED_BYTES_A_PIXEL)
 
     @cached_property
     def _glimpse_buffers(self) -> Buffers:
@@ -63,17 +63,19 @@ class Renderer:
             if on_step:
                 on_step(step)
         self._glimpsed = frame
-        return self.look.shade(self.engine.field(self._glimpse_buffers, frame))
+        return self.look.shade(self.engine.field(self._glimpse_buffers, frame)).enlarged(self.scene.scale)
 
 
 def shrunk(scene: Scene, room: Size, enlarge: bool = False) -> Scene:
-    """The same picture at a size that fits in `room`."""
+    """The same picture at a size that fits in `room`. Pixel art keeps its own pixels, if there is room for them."""
     width, height = scene.size
     scale = min(room[0] / width, room[1] / height)
+    if scene.is_pixel_art and scale >= 1:
+        return scene.unchecked(scale=int(scale if enlarge else min(scale, scene.scale)))
     if not enlarge:
         scale = min(scale, 1)
     size = max(1, round(width * scale)), max(1, round(height * scale))
-    return scene.unchecked(size=size, designed_at=scene.designed_at or scene.size)
+    return scene.unchecked(size=size, scale=1, designed_at=scene.designed_at or scene.size)
 
 
 def on_checks(frame: Frame) -> Bytes:

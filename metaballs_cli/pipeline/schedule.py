@@ -28,7 +28,7 @@ class Schedule(NamedTuple):
 
     @staticmethod
     def of(renderer: Renderer, jobs: int) -> "Schedule":
-        pixels = math.prod(renderer.scene.size)
+        pixels = math.prod(renderer.scene.output_size)
         affordable = PIXELS_IN_FLIGHT // pixels
         threads = min(jobs, affordable)
         if threads <= 1 or (renderer.look.flat and pixels <= TINY_PICTURE):

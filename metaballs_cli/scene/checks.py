@@ -7,7 +7,7 @@ from typing import Any
 
 from metaballs_cli import limits
 from metaballs_cli.invalid import Invalid
-from metaballs_cli.scene import bands, floods, loops, rules
+from metaballs_cli.scene import bands, floods, loops, pixel_art, rules
 from metaballs_cli.scene.brushes import Brush, ImageBrush, with_ink
 from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.declare import settings_of
@@ -134,6 +134,7 @@ def _check_start(scene: Scene) -> None:
 
 def checked(scene: Scene) -> Scene:
     """The scene with its settings brought into agreement, or an error that says which cannot be."""
+    scene = pixel_art.with_only_given_colors(scene)
     scene = rules.enforce(scene)
     scene = with_sound(scene)
     scene = _with_length(scene)
@@ -150,4 +151,5 @@ def checked(scene: Scene) -> Scene:
     _check_pose_times(scene)
     _check_flood(scene)
     _check_radii(scene)
+    pixel_art.check_scale(scene)
     return scene

@@ -158,6 +158,12 @@ class Scene(BallDefaults):
         help="WxH, one number for a square, a name such as 720p or 4k, or a ratio such as 9:16.",
         group=CLIP,
     )
+    scale: int = setting(
+        whole(1, limits.SCALE),
+        default=1,
+        help="Draw at `size`, then enlarge this many times with crisp pixels.",
+        group=CLIP,
+    )
     frames: int = setting(whole(1, limits.FRAMES), default=DEFAULT_FRAMES, help="The length in frames.", group=CLIP)
     duration: float | None = setting(units.SECONDS, help="The length, in place of frames: 3, 1m or 1:30.5.", group=CLIP)
     fps: Fraction = setting(
@@ -289,6 +295,12 @@ class Scene(BallDefaults):
         group=LOOK,
     )
     edges: str = setting(choice(("smooth", "hard")), default="smooth", help="`hard` is the pure threshold.", group=LOOK)
+    dither: str = setting(
+        choice(("none", "bayer")),
+        default="none",
+        help="Shade between bands with a pattern of only the colours given.",
+        group=LOOK,
+    )
     line: Curve[float] | None = setting(
         curve_of(units.length(0.0001, 0.05)),
         help="The outline's width, as a share or as 3px. Takes a curve.",
@@ -387,6 +399,21 @@ class Scene(BallDefaults):
     @property
     def seed_was_picked(self) -> bool:
         return isinstance(self.seed, PickedSeed)
+
+    @property
+    def output_size(self) -> tuple[int, int]:
+        """The size of a finished frame. The engine and the look work at `size`."""
+        width, height = self.size
+        return width * self.scale, height * self.scale
+
+    @property
+    def dithers(self) -> bool:
+        return self.dither != "none"
+
+    @property
+    def is_pixel_art(self) -> bool:
+        """Whether its pixels are meant to be seen."""
+        return self.scale > 1 or self.dithers
 
     @property
     def sides(self) -> tuple[float, float]:

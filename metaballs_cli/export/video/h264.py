@@ -21,8 +21,11 @@ def _options(encoding: Encoding) -> list[str]:
 
 
 def _check_size(scene: Scene) -> list[str]:
-    width, height = scene.size
+    width, height = scene.output_size
     if width % 2 or height % 2:
+        if scene.scale > 1:
+            problem = f"makes {width}x{height}, and H.264 needs even sides; use an even scale or an even size"
+            raise scene.error("scale", problem)
         smaller = f"{max(2, width - width % 2)}x{max(2, height - height % 2)}"
         larger = f"{width + width % 2}x{height + height % 2}"
         nearest = smaller if smaller == larger else f"{smaller} or {larger}"
