@@ -59,6 +59,8 @@ VALID = {
     "dither": ["bayer"],
     "line": [0.0001, 0.05],
     "metal": [1],
+    "finish": ["flat", "gloss", "clay", "pearl", "glass"],
+    "light": [90, "0..360"],
     "glow": [True],
     "depth": [8, 16],
     "matte": ["white"],

@@ -17,7 +17,7 @@ class Style(NamedTuple):
     is_ramp: bool = False  # its colours may all lie above a single threshold
     draws_lines: bool = False  # at the thresholds, in place of filling between them
     colors_balls: bool = False  # each ball has a colour of its own
-    takes_metal: bool = False
+    finish: str = "flat"  # unless the scene has another
     dithers: bool = False  # a pattern of its colours can stand in for its shading
     traceable: bool = False  # contours describe it fully, so that it can be written as vectors
     clean_in_eight_bits: bool = False  # it takes no slopes or fine steps from the field
@@ -63,7 +63,7 @@ def _mix() -> type["Fill"]:
     return MixFill
 
 
-@style("gloss", "lit like goo or liquid metal; the colours run from shade to light", one_edge=True, takes_metal=True)
+@style("gloss", "lit like goo or liquid metal; the colours run from shade to light", one_edge=True, finish="gloss")
 def _gloss() -> type["Fill"]:
     from metaballs_cli.look.fills.gloss import GlossFill
 

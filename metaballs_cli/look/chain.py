@@ -36,7 +36,7 @@ class Look:
         self._curves = bands_of(self._scene)
         self._contours = Contours(layout)
         self._fill = _fill_of(self._scene)(layout, edge_steps)
-        self._finish = self._fill.own_finish()
+        self._finish = self._fill.finish()
         self._effects = _effects_of(self._scene)
         in_front = [self._contours, self._fill, self._finish, *self._effects]
         self._backdrop = Backdrop(
@@ -74,7 +74,7 @@ class Look:
         bands = self.bands(field.number)
         coverage = self._contours.measure(field, bands.levels)
         drawing = self._fill.draw(coverage, bands)
-        layers = Layers(self._finish.light(drawing, coverage))
+        layers = Layers(self._finish.light(drawing, coverage, self._backdrop))
         for effect in self._effects:
             layers = effect.apply(layers, field.number)
         return composed(layers, self._backdrop, field.number) if self._backdrop.apart else layers.drawing

@@ -9,6 +9,7 @@ from metaballs_cli.look.frames import Frame
 
 if TYPE_CHECKING:
     from metaballs_cli.engine.tints import Tints
+    from metaballs_cli.look.backdrop import Backdrop
     from metaballs_cli.look.coverage import Coverage
     from metaballs_cli.look.wash import Wash
 
@@ -33,7 +34,7 @@ class Stage:
 class Finish(Stage):
     """Lights a drawing. This one is the flat finish, which leaves it as it is."""
 
-    def light(self, drawing: Frame, coverage: "Coverage") -> Frame:
+    def light(self, drawing: Frame, coverage: "Coverage", backdrop: "Backdrop") -> Frame:
         return drawing
 
 

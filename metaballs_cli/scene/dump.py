@@ -36,7 +36,7 @@ def _without_file_name(brush: Brush | None) -> Brush | None:
 
 def _hide_files(record: object, table: dict[str, Any]) -> None:
     for key in GIVEN_AGAIN.keys() & table.keys():
-        if not isinstance(getattr(record, key), str):  # a string is a font's family, not a file
+        if not isinstance(getattr(record, key), str):  # a string is a name, not a file
             table[key] = NOT_STORED
 
 

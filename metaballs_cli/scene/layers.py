@@ -29,7 +29,7 @@ REPLACES = {
     "pose": ("text", "shape"),
 }
 # A rendered file only names these when they are files, so a higher layer must supply one of the keys beside them.
-GIVEN_AGAIN = {"audio": {"audio"}, "shape": {"shape", "text", "pose"}, "font": {"font", "shape"}}
+GIVEN_AGAIN = {"finish": {"finish"}, "audio": {"audio"}, "shape": {"shape", "text", "pose"}, "font": {"font", "shape"}}
 
 
 class Layer(NamedTuple):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from metaballs_cli import limits
 from metaballs_cli.assets.files import Picture
+from metaballs_cli.catalog.finishes import FINISHES, MATCAP, USUAL_LIGHT, Material
 from metaballs_cli.catalog.motions import MOTIONS, Motion
 from metaballs_cli.catalog.styles import STYLES, Style
 from metaballs_cli.errors import InputError
@@ -22,6 +23,7 @@ from metaballs_cli.scene.curve_syntax import curve_of
 from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.declare import record_kind, setting
 from metaballs_cli.scene.files import PICTURE
+from metaballs_cli.scene.finishes import FINISH
 from metaballs_cli.scene.floods import DIRECTION, Direction
 from metaballs_cli.scene.fonts import FONT, Font
 from metaballs_cli.scene.palettes import DEFAULT_PALETTE, PALETTE, Palette
@@ -307,10 +309,22 @@ class Scene(BallDefaults):
         group=LOOK,
         automatic="0.006, and at least 1.25px",
     )
+    finish: str | Picture | None = setting(
+        FINISH,
+        help="How the colours are lit: a name, or a matcap, which is a picture of a lit sphere.",
+        group=LOOK,
+        automatic="flat, or gloss for the gloss style",
+    )
+    light: Curve[float] = setting(
+        curve_of(number(-limits.DEGREES, limits.DEGREES, "DEGREES")),
+        default=constant(USUAL_LIGHT),
+        help="Where the light comes from, clockwise from the top. Takes a curve.",
+        group=LOOK,
+    )
     metal: Curve[float] = setting(
         curve_of(number(0, 1, "SHARE")),
         default=Curve((0.0,)),
-        help="The gloss style's finish, from goo (0) to chrome (1). Takes a curve.",
+        help="Turns gloss from goo (0) to chrome (1). Takes a curve.",
         group=LOOK,
     )
     glow: bool = setting(SWITCH, default=False, help="A soft light around everything.", group=LOOK)
@@ -359,6 +373,11 @@ class Scene(BallDefaults):
     @property
     def style_traits(self) -> Style:
         return STYLES[self.style]
+
+    @property
+    def finish_traits(self) -> Material:
+        finish = self.finish or self.style_traits.finish
+        return FINISHES[finish] if isinstance(finish, str) else MATCAP
 
     @property
     def motion_traits(self) -> Motion:

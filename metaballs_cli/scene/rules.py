@@ -235,9 +235,9 @@ DETAILS = (
     ),
     Rule(
         keys=("metal",),
-        needs=lambda scene: scene.style_traits.takes_metal,
-        decided_by=("style",),
-        otherwise="it needs --style gloss",
+        needs=lambda scene: scene.finish_traits.takes_metal,
+        decided_by=("style", "finish"),
+        otherwise="it needs --style gloss or --finish gloss",
     ),
 )
 # Each round judges the scene that the round before left. Within one, order decides only which fault is named first.

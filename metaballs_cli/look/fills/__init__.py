@@ -39,9 +39,9 @@ class Fill(Stage):
         never_cross = all(lower.highest < upper.lowest for lower, upper in pairwise(levels))
         return never_cross and levels[0].lowest > 0
 
-    def own_finish(self) -> Finish:
-        """The finish that comes with the style."""
-        return Finish()
+    def finish(self) -> Finish:
+        """What lights this fill's drawings."""
+        return self.scene.finish_traits.make(self.layout)
 
     def draw(self, coverage: Coverage, bands: Bands) -> Frame:
         """The blobs, with their edges, on `bands.background`."""

@@ -25,8 +25,9 @@ def _toward(target: Color, color: Color, share: float) -> Color:
 
 
 class GlossFill(PaletteFill):
-    def own_finish(self) -> Finish:
-        return Gloss(self.layout, RAMP)
+    def finish(self) -> Finish:
+        is_own = self.scene.finish in (None, self.scene.style_traits.finish)
+        return Gloss(self.layout, RAMP) if is_own else super().finish()
 
     def palette(self, bands: Bands) -> Colors:
         colors = bands.colors

@@ -8,8 +8,9 @@ import numpy as np
 
 from metaballs_cli.arrays import Bytes, Floats, smoothstep
 from metaballs_cli.engine.layout import Layout
+from metaballs_cli.look.backdrop import Backdrop
 from metaballs_cli.look.coverage import Coverage
-from metaballs_cli.look.finishes.sphere import lit_like, sphere_normals
+from metaballs_cli.look.finishes.sphere import patches, sphere_normals
 from metaballs_cli.look.finishes.surface import Surface
 from metaballs_cli.look.frames import Frame, PaletteFrame
 from metaballs_cli.look.ramps import Ramp
@@ -104,11 +105,14 @@ class Gloss(Finish):
         self._surface = Surface(layout)
         self._scene = layout.scene
 
-    def light(self, drawing: Frame, coverage: Coverage) -> Frame:
+    def light(self, drawing: Frame, coverage: Coverage, backdrop: Backdrop) -> Frame:
         if not isinstance(drawing, PaletteFrame):
             raise TypeError("the gloss finish lights a ramp's palette")
         if not drawing.box:
             return drawing
         metal = self._scene.metal.at(self._scene.moment(coverage.field.number))
-        tones = lit_like(_lit_sphere(metal, self._ramp.tones), self._surface, drawing, coverage)
+        sphere = _lit_sphere(metal, self._ramp.tones)
+        tones = np.zeros(drawing.box.shape, np.uint8)
+        for patch in patches(self._surface, drawing, coverage):
+            tones[patch.box.within(drawing.box)] = sphere.take(patch.places, mode="clip")
         return replace(drawing, pixels=self._ramp.with_tones(drawing.pixels, tones))

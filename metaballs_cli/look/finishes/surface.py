@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaballs_cli.arrays import Box, Floats
+from metaballs_cli.arrays import Box, Floats, Steps, cropped
 from metaballs_cli.engine.buffer import UNCLIPPED
 from metaballs_cli.engine.layout import Layout
+from metaballs_cli.engine.roundness import roundness
 from metaballs_cli.look.coverage import Coverage
 
-SHAPE_RADIUS = 0.15  # in shorter sides: a text or logo is rounded like a ball of at most this size
-BALL_CURVATURE = 1150  # tuned so that a lone ball is nearly a hemisphere; levels over its radius squared
+LOWEST_EDGE = 4  # levels; a logarithm has no 0 to start from
+LOWEST_RIM = 0.004  # of the logarithm, so that what lies on the edge or just outside still faces some way
 
 
 class Normals(NamedTuple):
@@ -20,39 +21,54 @@ class Normals(NamedTuple):
     y: Floats  # down
 
 
-def _typical_radius(layout: Layout) -> float:
-    """In pixels, across a ball's narrow way."""
-    radius = SHAPE_RADIUS
-    if layout.groups:
-        total = sum(spec.radius.mean / spec.stretch.mean * len(members) for spec, members in layout.groups)
-        radius = total / len(layout.balls)
-    largest = SHAPE_RADIUS if layout.poses else 1
-    return max(min(radius, largest) * min(layout.scene.size), 1)
+class Dome(NamedTuple):
+    """One frame's surface. It stands `roundness * sqrt(log(height / edge))` pixels above the picture."""
 
+    box: Box
+    height: Steps
+    edge: float  # in the same steps
+    roundness: float
 
-class Surface:
-    """The square root of the field's height above the edge. A finish that uses it sets `needs_height`."""
-
-    def __init__(self, layout: Layout) -> None:
-        # The 4 is there because slopes are taken across two pixels, and squared.
-        self._flatness = 4 * BALL_CURVATURE * UNCLIPPED.unit / _typical_radius(layout) ** 2
-
-    def normals(self, coverage: Coverage, box: Box, length: float) -> Normals:
-        """New arrays of normals that are `length` long, for a box within `coverage.shown`."""
-        field = coverage.field
-        if field.height is None:
-            raise ValueError("the field has no height, as no stage said that it needs it")
-        height = field.height[box.grown(1).within(field.box)].astype(np.float32)
-        x = height[1:-1, :-2] - height[1:-1, 2:]
-        y = height[:-2, 1:-1] - height[2:, 1:-1]
-        above_edge = height[1:-1, 1:-1] - coverage.edge_level * UNCLIPPED.unit
+    def normals(self, box: Box, length: float) -> Normals:
+        """New arrays of normals that are `length` long."""
+        height = cropped(self.height, self.box, box.grown(1)).astype(np.float32)
+        # Rows are joined end to end, since numpy is far quicker over one run of memory.
+        width = height.shape[1]
+        flat = height.ravel()
+        here = np.maximum(flat[width:-width], np.float32(1))
+        x = flat[width - 1 : -width - 1] - flat[width + 1 : 1 - width]
+        y = flat[: -2 * width] - flat[2 * width :]
         # One array holds each step in turn, which keeps the work in the cache.
-        squared_length = above_edge.clip(1, np.inf, out=above_edge)
-        squared_length *= self._flatness
+        squared_length = here * (1 / self.edge)
+        np.log(squared_length, out=squared_length)
+        squared_length.clip(LOWEST_RIM, np.inf, out=squared_length)
+        here *= 4 / self.roundness  # a 2 from the root's slope, and a 2 since slopes are taken across two pixels
+        here *= here
+        squared_length *= here
         squared_length += x * x
         squared_length += y * y
         scale = np.sqrt(squared_length, out=squared_length)
         np.divide(length, scale, out=scale)
         x *= scale
         y *= scale
-        return Normals(x, y)
+        return Normals(x.reshape(-1, width)[:, 1:-1], y.reshape(-1, width)[:, 1:-1])
+
+
+class Surface:
+    """A finish that uses it sets `needs_height`."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.scene = layout.scene
+        self._layout = layout
+
+    def dome(self, coverage: Coverage) -> Dome:
+        field = coverage.field
+        if field.height is None:
+            raise ValueError("the field has no height, as no stage said that it needs it")
+        edge = coverage.edge_level if self.scene.style_traits.takes_colors else 0
+        return Dome(
+            box=field.box,
+            height=field.height,
+            edge=max(edge, LOWEST_EDGE) * UNCLIPPED.unit,
+            roundness=roundness(self._layout, field.number) * min(self.scene.size),
+        )

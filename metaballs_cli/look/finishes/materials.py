@@ -1,0 +1,108 @@
+"""The materials, each as a lit sphere. Their numbers were tuned by eye, and mean nothing outside their function.
+
+Directions are as `facing` takes them: a tilt away from the viewer, and a turn from the light's side, in degrees.
+"""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from metaballs_cli.arrays import Floats, smoothstep
+from metaballs_cli.look.finishes.shading import Shading
+from metaballs_cli.look.finishes.sphere import facing
+
+KEY_TILT = 48  # of the main light
+FAR_SIDE = 180
+RAINBOW_PHASES = np.array([0, 1 / 3, 2 / 3], np.float32)[:, None, None]  # of red, green and blue, in turns
+
+
+def _rim() -> Floats:
+    """0 in the middle, and 1 at the edge."""
+    return 1 - facing(0)
+
+
+def _spot(tilt: float, around: float = 0, *, width: float) -> Floats:
+    """A soft highlight, which falls to about a third `width` degrees from its middle."""
+    exponent = (facing(tilt, around) - 1) * (2 / math.radians(width) ** 2)
+    spot: Floats = np.exp(exponent.clip(-30, 0))  # any fainter, and multiplying would be slow
+    return spot
+
+
+def _key_light(depth: float) -> Floats:
+    """Light that wraps all the way round. It is 1 where the surface faces the viewer, and `depth` less opposite."""
+    wrapped = ((facing(KEY_TILT) + 1) / 2) ** 2
+    head_on = ((math.cos(math.radians(KEY_TILT)) + 1) / 2) ** 2
+    light: Floats = 1 + depth * (wrapped / head_on - 1)
+    return light
+
+
+def _bounce() -> Floats:
+    """What comes back from the floor, near the rim that is away from the light."""
+    bounce: Floats = smoothstep(0.15, 0.8, _rim()) * smoothstep(0.1, 1, facing(90, FAR_SIDE))
+    return bounce
+
+
+def _softbox() -> Floats:
+    """The main light's mirror image: a rounded window that curves with the surface."""
+    along = facing(90) - 0.56
+    across = facing(90, 90)
+    along += 0.55 * across * across
+    distance = np.cbrt(np.abs(along / 0.135) ** 3 + np.abs(across / 0.29) ** 3)
+    window: Floats = smoothstep(1.25, 0.7, distance) * (0.86 + along).clip(0, 1)
+    return window
+
+
+@cache
+def _goo() -> Shading:
+    body = Shading.diffuse(_key_light(depth=0.62) + 0.5 * _bounce())
+    sky = smoothstep(0.35, 1, _rim()) * (0.2 + 0.16 * facing(90))
+    floor = 0.2 * smoothstep(0.86, 0.96, facing(62, FAR_SIDE)) * smoothstep(0.3, 0.5, _rim())
+    return body.under(sky).under(floor).under(0.22 * _spot(32, width=26)).under(_softbox())
+
+
+@cache
+def _chrome() -> Shading:
+    """It mirrors a bright sky over a dark horizon and a dim floor, all in its own colour."""
+    mirrored = 2 * facing(0) * facing(80, 22) - math.cos(math.radians(80))  # how high in the sky it looks
+    sky = 1.25 - 0.45 * mirrored
+    floor = 0.16 - 0.75 * mirrored
+    light = floor + (sky - floor) * smoothstep(-0.1, 0.08, mirrored)
+    light += (0.9 - light) * smoothstep(0.5, 0.9, _rim())
+    haze = 0.5 * smoothstep(-0.04, 0.1, mirrored) * smoothstep(0.7, 0, mirrored)
+    return Shading.diffuse(light).under(haze).under(0.3 * _bounce()).under(_softbox())
+
+
+def gloss(metal: float) -> Shading:
+    return _goo().toward(_chrome(), metal) if metal else _goo()
+
+
+def clay() -> Shading:
+    light = _key_light(depth=0.5) + 0.14 * _bounce() - 0.08 * _rim() ** 2
+    return Shading.diffuse(light).under(0.17 * _spot(KEY_TILT, width=30))
+
+
+def pearl() -> Shading:
+    """A thin film's colour goes round the rainbow as the surface turns away."""
+    rim = _rim()
+    turns = 1.25 * np.sqrt(rim) + 0.22 * facing(90, 60)
+    film = 0.83 + 0.17 * np.cos(math.tau * (turns + RAINBOW_PHASES))
+    body = Shading.diffuse(_key_light(depth=0.42) + 0.3 * _bounce())
+    lustre = body.under(0.62 * smoothstep(0, 0.6, rim), film * (0.93 + 0.07 * facing(90)))
+    return lustre.under(0.3 * _bounce()).under(0.5 * _spot(30, width=20)).under(0.85 * _spot(30, width=8))
+
+
+def glass() -> tuple[Shading, Floats]:
+    """Its shading and its opacity. It is thickest to look through near the rim, and gathers light on the far side."""
+    rim = _rim()
+    toward_light = facing(90)
+    gathered = _spot(52, FAR_SIDE, width=26)
+    dark_ring = smoothstep(0.2, 0.55, rim) * (0.55 + 0.45 * toward_light).clip(0, 1)
+    tint = 0.13 + 0.45 * smoothstep(0.05, 0.75, rim) + 0.25 * gathered
+    body = Shading.diffuse(1 - 0.5 * dark_ring + 0.5 * gathered)
+
+    bright_rim = smoothstep(0.55, 0.8, rim) * (0.3 + 0.65 * toward_light**2).clip(0, 1)
+    reflections = (bright_rim, _softbox(), 0.1 * _spot(35, width=28), 0.22 * gathered, 0.6 * _spot(44, 170, width=6))
+    clear: Floats = np.prod([1 - reflection for reflection in reflections], axis=0)
+    opacity = 1 - clear * (1 - tint)
+    return body.under((1 - clear) / opacity), opacity
