@@ -7,6 +7,7 @@ from metaballs_cli.export.formats import FORMATS, Can, Format, names_that
 from metaballs_cli.scene.bands import alphas
 from metaballs_cli.scene.checks import checked
 from metaballs_cli.scene.color import Color
+from metaballs_cli.scene.color_syntax import SOURCE
 from metaballs_cli.scene.curves import Curve
 from metaballs_cli.scene.model import Rank, Scene
 from metaballs_cli.scene.rules import without
@@ -102,6 +103,11 @@ def _traceable(scene: Scene, format: Format, notes: list[str]) -> Scene:
     obstacle = Obstacle(f"{format.name.upper()} holds the {styles} styles, without glow", "change the look, or use png")
     if scene.glow:
         scene = _give_way(scene, "glow", obstacle, notes=notes)
+    if scene.source_poses:
+        blends = Obstacle(f"{format.name.upper()} cannot blend a logo's own colours", "give other colours, or use png")
+        if any(pose.color == SOURCE for pose in scene.pose):
+            raise scene.error("pose", str(blends))
+        scene = _give_way(scene, "color", blends, notes=notes)
     if not scene.style_traits.traceable:
         scene = _give_way(scene, "style", obstacle, notes=notes)
     if scene.depth is None and not scene.is_pixel_art:

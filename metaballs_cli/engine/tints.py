@@ -19,6 +19,7 @@ from metaballs_cli.scene.color import Color, to_oklab
 
 if TYPE_CHECKING:
     from metaballs_cli.engine.poses.placing import Poses
+    from metaballs_cli.engine.poses.source import SourceColors
     from metaballs_cli.engine.poses.stamps import PoseStamps
 
 MOST_SEPARATE_COLORS = 8  # each takes a plane of weights; more are averaged as they are added
@@ -39,20 +40,32 @@ def _averageable(color: Color) -> list[float]:
     return [1, lightness, green_red, blue_yellow, math.hypot(green_red, blue_yellow), color.alpha]
 
 
+def _source_of(layout: Layout) -> "SourceColors | None":
+    if not (layout.poses and layout.scene.source_poses):
+        return None
+    from metaballs_cli.engine.poses.source import SourceColors
+
+    return SourceColors(layout, layout.poses)
+
+
 class Tints:
     """The first plane is the total weight. The rest are each colour's weight if `separate`, or else `vectors`."""
 
     def __init__(self, layout: Layout) -> None:
         self._scene = layout.scene
-        dealt = bands_of(layout.scene).colors
-        carried = [ball.color or dealt[index % len(dealt)] for index, ball in enumerate(layout.balls)]
+        self.source = _source_of(layout)
+        dealt = self.source.dealt if self.source else bands_of(layout.scene).colors
+        brought = self.source.brought() if self.source else {}
+        carried = [
+            ball.color or brought.get(index) or dealt[index % len(dealt)] for index, ball in enumerate(layout.balls)
+        ]
         carried = [color.for_ball(index, len(carried)) for index, color in enumerate(carried)]
-        carried.append(pose_color(layout.scene))
+        carried.append(self.source.pose_color if self.source else pose_color(layout.scene))
         self._colors = tuple(dict.fromkeys(carried))
         places = {color: index for index, color in enumerate(self._colors)}
         self._owners = np.array([places[color] for color in carried])
         self._fixed_vectors = self._vectors_at(0) if all(color.is_constant for color in self._colors) else None
-        self.separate = len(self._colors) <= MOST_SEPARATE_COLORS
+        self.separate = not self.source and len(self._colors) <= MOST_SEPARATE_COLORS
 
     def _vectors_at(self, number: int) -> Floats:
         moment = self._scene.moment(number)
@@ -115,7 +128,7 @@ class TintPainter(Painter):
     def _pose_stamps(self, poses: "Poses") -> "PoseStamps":
         from metaballs_cli.engine.poses.tinting import PoseTints
 
-        return PoseTints(self._layout, poses, grid=self.grid, gains=self._tints.gains)
+        return PoseTints(self._layout, poses, grid=self.grid, gains=self._tints.gains, source=self._tints.source)
 
     def _gains(self, frame: int) -> Floats:
         return self._tints.gains(frame)

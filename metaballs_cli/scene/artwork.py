@@ -20,7 +20,7 @@ def artwork_of(scene: Scene, index: int, aspect: float) -> Artwork:
         from metaballs_cli.assets.logos import read_logo
 
         try:
-            return read_logo(pose.shape, pose.ink or "auto")
+            return read_logo(pose.shape, pose.ink or "auto", keeps_marks=index in scene.source_poses)
         except Invalid as error:
             raise _error(scene, index, "shape", error.problem) from None
 

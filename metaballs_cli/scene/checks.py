@@ -7,7 +7,7 @@ from typing import Any
 
 from metaballs_cli import limits
 from metaballs_cli.invalid import Invalid
-from metaballs_cli.scene import bands, floods, loops, pixel_art, rules
+from metaballs_cli.scene import bands, floods, loops, pixel_art, rules, source_colors
 from metaballs_cli.scene.brushes import Brush, ImageBrush, with_ink
 from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.declare import settings_of
@@ -134,11 +134,13 @@ def _check_start(scene: Scene) -> None:
 
 def checked(scene: Scene) -> Scene:
     """The scene with its settings brought into agreement, or an error that says which cannot be."""
+    scene = source_colors.with_mixing_style(scene)
     scene = pixel_art.with_only_given_colors(scene)
     scene = rules.enforce(scene)
     scene = with_sound(scene)
     scene = _with_length(scene)
     scene = _with_inked_brushes(scene)
+    scene = source_colors.with_contrasting_ground(scene)
     scene = bands.pair(scene)
     if scene.loop:
         loops.check_closed(scene)

@@ -73,7 +73,7 @@ def transformed(matrix: Matrix, vector: Sequence[Value]) -> list[Value]:
     return [row[0] * x + row[1] * y + row[2] * z for row in matrix]
 
 
-def _decode_light(level: int) -> float:
+def decode_light(level: int) -> float:
     """An sRGB level as linear light."""
     if level <= TOE_LAST_LEVEL:
         return level / 255 / TOE_SLOPE
@@ -89,7 +89,7 @@ def encode_light(linear: float) -> int:
 
 
 def to_oklab(color: Color) -> list[float]:
-    linear = [_decode_light(level) for level in color[:3]]
+    linear = [decode_light(level) for level in color[:3]]
     cones = transformed(RGB_TO_CONES, linear)
     return transformed(CONES_TO_LAB, [math.cbrt(cone) for cone in cones])
 

@@ -20,6 +20,7 @@ CODE_HEX = r"0x(?P<digits>[0-9a-f]{6}|[0-9a-f]{8})"
 FUNCTION = r"(?P<name>rgba?|hsla?|hwb|lab|lch|oklab|oklch|color)\s*\((?P<arguments>.*)\)"
 AROUND_A_COLOR = f"{QUOTES}; \t\r\n"  # what comes along when one is copied from code
 DEGREES_IN = {"deg": 1, "grad": 0.9, "rad": 180 / math.pi, "turn": 360}
+SOURCE = ()  # `source`: no colours are listed, since the logo brings its own
 LARGEST_COMPONENT = 10_000  # far outside every gamut, and small enough for the conversions' powers
 # The functions that coloraide reads.
 EXAMPLES = {
@@ -117,6 +118,8 @@ def _from_name(written: str) -> Color:
     name = as_name(written.strip().strip(AROUND_A_COLOR))
     if name in ImageColor.colormap:
         return Color(*ImageColor.getrgb(name))
+    if name == "source":
+        raise Invalid("`source` stands alone, as --color source, for all of a logo's colours")
     if function := re.match(r"[a-z-]+(?=\(.*\)$)", written.strip().lower()):
         raise Invalid(f"{function[0]}() is not a colour here; use rgb(), hsl(), {'(), '.join(EXAMPLES)}()")
     if "," in name:
@@ -163,7 +166,17 @@ def _read_opaque(value: object, _: ReadContext) -> Color:
     return color
 
 
+def _is_source(value: object) -> bool:
+    return isinstance(value, str) and value.strip().lower() == "source"
+
+
+def _write_colors(colors: object) -> object:
+    return "source" if colors == SOURCE else _COLOR_LIST.write(colors)
+
+
 def _read_colors(value: object, context: ReadContext) -> object:
+    if _is_source(value) or (isinstance(value, list | tuple) and len(value) == 1 and _is_source(value[0])):
+        return SOURCE
     if isinstance(value, str):
         if ",," in value:  # most likely an unset variable, and the other colours would move up
             raise Invalid(f"a colour is missing between two commas in {shown(value)}")
@@ -173,5 +186,5 @@ def _read_colors(value: object, context: ReadContext) -> object:
     return _COLOR_LIST.read(value, context)
 
 
-COLORS = _COLOR_LIST._replace(read=_read_colors)
+COLORS = _COLOR_LIST._replace(read=_read_colors, write=_write_colors)
 OPAQUE_COLOR = COLOR._replace(read=_read_opaque)

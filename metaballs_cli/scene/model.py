@@ -18,7 +18,7 @@ from metaballs_cli.scene import units
 from metaballs_cli.scene.brushes import BRUSH, Brush
 from metaballs_cli.scene.clock import Clock, Moment, Time
 from metaballs_cli.scene.color import Color
-from metaballs_cli.scene.color_syntax import COLOR, COLORS, OPAQUE_COLOR
+from metaballs_cli.scene.color_syntax import COLOR, COLORS, OPAQUE_COLOR, SOURCE
 from metaballs_cli.scene.curve_syntax import curve_of
 from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.declare import record_kind, setting
@@ -283,7 +283,8 @@ class Scene(BallDefaults):
     )
     color: tuple[Curve[Color], ...] | None = setting(
         COLORS,
-        help="One for each threshold: any CSS colour, or hex with or without #. Each takes a curve: red..blue.",
+        help="One for each threshold: any CSS colour, or hex with or without #. Each takes a curve: red..blue. "
+        "`source` keeps a logo's own colours.",
         group=LOOK,
         automatic="the palette's",
     )
@@ -451,6 +452,12 @@ class Scene(BallDefaults):
         if self.text is not None or self.shape is not None:
             return (Pose(text=self.text, shape=self.shape).with_defaults(self),)
         return tuple(pose.with_defaults(self) for pose in self.pose)
+
+    @cached_property
+    def source_poses(self) -> tuple[int, ...]:
+        """The indices of the logos that show in their own colours."""
+        colors = (self.color if pose.color is None else pose.color for pose in self.poses)
+        return tuple(index for index, color in enumerate(colors) if color == SOURCE and self.poses[index].shape)
 
     @property
     def gathers(self) -> bool:

@@ -7,7 +7,7 @@ from metaballs_cli.assets.files import Picture
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.clock import Time
 from metaballs_cli.scene.color import Color
-from metaballs_cli.scene.color_syntax import COLORS
+from metaballs_cli.scene.color_syntax import COLORS, SOURCE
 from metaballs_cli.scene.curves import Curve
 from metaballs_cli.scene.declare import ReadContext, read_record, record_kind, setting
 from metaballs_cli.scene.files import PICTURE
@@ -30,7 +30,9 @@ class Pose:
     weight: int | None = setting(WEIGHT, help="Their weight.", automatic=SCENES)
     ink: str | None = setting(INK, help="Which part of the image is the logo.", automatic=SCENES)
     place: Rectangle | None = setting(RECTANGLE, help="The box that it is scaled to fit.", automatic=SCENES)
-    color: tuple[Curve[Color], ...] | None = setting(COLORS, help="The colours while it holds.", automatic=SCENES)
+    color: tuple[Curve[Color], ...] | None = setting(
+        COLORS, help="The colours while it holds, or `source`.", automatic=SCENES
+    )
     hold: Time | None = setting(TIME, help="How long it stays.", automatic=SCENES)
     morph: Time | None = setting(TIME, help="How long the change into it takes.", automatic=SCENES)
 
@@ -45,6 +47,8 @@ def _read_pose(table: object, context: ReadContext) -> Pose:
     for key in ("ink",) if pose.shape is None else ("font", "weight"):
         if getattr(pose, key) is not None:
             raise Invalid(f"has no effect: it needs {'shape' if pose.shape is None else 'text'}", key)
+    if pose.color == SOURCE and pose.shape is None:
+        raise Invalid("`source` is a logo's own colours, so it needs shape", "color")
     if pose.color and not all(color.is_constant for color in pose.color):
         raise Invalid("takes no curve: it changes with the poses. The scene's color takes one", "color")
     return pose

@@ -109,17 +109,17 @@ def _doubts(stencil: Stencil, name: str) -> tuple[str, ...]:
     return (f"cannot tell which part of {name} is the logo, and {stencil.doubt}; --ink dark or --ink light says which",)
 
 
-def _read_image(data: bytes, name: str, ink: str) -> _ImageLogo:
+def _read_image(data: bytes, name: str, ink: str, keeps_marks: bool) -> _ImageLogo:
     image = decode_rgba(data, name)
-    stencil = choose_ink(survey_image(image), ink)
+    stencil = choose_ink(survey_image(image), ink, keeps_marks=keeps_marks)
     coverage = stencil.apply(image)
     box = _ink_box(coverage, FAINTEST_PIXEL, name, ink)
     return _ImageLogo(Extent(*box), _doubts(stencil, name), image, coverage.crop(box))
 
 
-def _read_svg(data: bytes, name: str, ink: str) -> _SvgLogo:
+def _read_svg(data: bytes, name: str, ink: str, keeps_marks: bool) -> _SvgLogo:
     drawing, page, survey = open_drawing(data, name)
-    stencil = choose_ink(survey, ink)
+    stencil = choose_ink(survey, ink, keeps_marks=keeps_marks)
     coverage = stencil.apply(survey)
     if ink == "auto" and not coverage.getbbox() and not is_white(np.asarray(survey)).all():
         stencil = choose_ink(survey, "alpha")  # one shape fills the page
@@ -137,10 +137,11 @@ def _read_svg(data: bytes, name: str, ink: str) -> _SvgLogo:
 
 
 @lru_cache(maxsize=2)  # by content, so that a file that has changed is read again
-def _read(data: bytes, name: str, ink: str) -> Artwork:
-    return _read_svg(data, name, ink) if is_svg(data) else _read_image(data, name, ink)
+def _read(data: bytes, name: str, ink: str, keeps_marks: bool) -> Artwork:
+    read = _read_svg if is_svg(data) else _read_image
+    return read(data, name, ink, keeps_marks)
 
 
-def read_logo(picture: Picture, ink: str = "auto") -> Artwork:
-    """`ink` is auto, alpha, dark or light."""
-    return _read(picture.read_bytes(), picture.name, ink)
+def read_logo(picture: Picture, ink: str = "auto", *, keeps_marks: bool = False) -> Artwork:
+    """`ink` is auto, alpha, dark or light. With `keeps_marks`, auto cuts nothing out of a badge."""
+    return _read(picture.read_bytes(), picture.name, ink, keeps_marks)

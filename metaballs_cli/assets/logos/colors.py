@@ -17,7 +17,7 @@ def _filled(image: Image.Image) -> Image.Image:
     if np.asarray(known).all() or image.size == (1, 1):
         return image
     image.putalpha(known)
-    coarse = _filled(image.reduce(2)).resize(image.size, Image.Resampling.NEAREST)
+    coarse = _filled(image.reduce(2)).resize(image.size, Image.Resampling.BILINEAR)
     return Image.composite(image, coarse, known)
 
 

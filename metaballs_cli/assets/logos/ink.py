@@ -117,10 +117,12 @@ def _silhouette(stencil: Stencil, survey: Image.Image) -> Mask:
     return np.asarray(stencil.apply(survey)) > 255 // 2
 
 
-def _automatic(survey: Image.Image, alpha: Ramp) -> Stencil:
+def _automatic(survey: Image.Image, alpha: Ramp, keeps_marks: bool) -> Stencil:
     pixels = np.asarray(survey)
     stencil = Stencil(alpha)
     is_cut_out = (pixels[..., 3] < alpha.full / 2).mean() > LEAST_CLEAR_SHARE
+    if is_cut_out and keeps_marks:
+        return stencil
     if not is_cut_out:
         ground = _ground(pixels)
         key = key_against(ground.tones, pixels, np.ones(pixels.shape[:2], bool))
@@ -129,6 +131,8 @@ def _automatic(survey: Image.Image, alpha: Ramp) -> Stencil:
     if card := _on_card(pixels, stencil, silhouette):
         stencil = card
         silhouette = _silhouette(stencil, survey)
+    if keeps_marks:
+        return stencil
     return replace(stencil, cutouts=find_cutouts(pixels, silhouette))
 
 
@@ -151,10 +155,10 @@ def _by_lightness(survey: Image.Image, alpha: Ramp, ink: str) -> Stencil:
     return Stencil(alpha, Key(None, ramp))
 
 
-def choose_ink(survey: Image.Image, ink: str) -> Stencil:
+def choose_ink(survey: Image.Image, ink: str, *, keeps_marks: bool = False) -> Stencil:
     alpha = _alpha_ramp(np.asarray(survey.getchannel("A")))
     if ink == "alpha":
         return Stencil(alpha)
     if ink == "auto":
-        return _automatic(survey, alpha)
+        return _automatic(survey, alpha, keeps_marks)
     return _by_lightness(survey, alpha, ink)

@@ -97,7 +97,7 @@ class Morphs:
         self._grid = small_grid(layout.scene)
         self._edge = edge_level(layout.scene)
         self._seed = int(Chance(layout.scene.seed)() * 2**32)
-        self._flow = recent(self._new_flow, FLOWS_KEPT)
+        self.flow = recent(self._new_flow, FLOWS_KEPT)
         self.at = lru_cache(FRAMES_KEPT)(self._liquid)
         self.heights = lru_cache(FRAMES_KEPT)(self._heights)
 
@@ -133,7 +133,7 @@ class Morphs:
 
     def _liquid(self, frame: int) -> Liquid:
         position = self._scene.storyboard.at(frame)
-        flow = self._flow(position.passage)
+        flow = self.flow(position.passage)
         done = flow.done(position.share)
         ends = ((flow.before, 1 - done), (flow.after, done))
         places = flow.places(done)

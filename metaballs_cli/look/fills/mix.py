@@ -33,6 +33,11 @@ class MixFill(Fill):
     def __init__(self, layout: Layout, edge_steps: int) -> None:
         super().__init__(layout, edge_steps)
         self.tints = Tints(layout)
+        self._logos = None
+        if self.tints.source and layout.poses:
+            from metaballs_cli.look.fills.source import SharpLogos
+
+            self._logos = SharpLogos(layout, layout.poses, self.tints.source)
         stage = Stage.of(self.scene)
         self._stage_area = stage.width * stage.height
         # Trails longer than the default cover more ground.
@@ -90,5 +95,7 @@ class MixFill(Fill):
             return ColorFrame.blank(coverage.size, bands.background)
         grid = Grid(coverage.shown, coverage.field.cell)
         pixels = grid.enlarged(self._averaged(self._summed_tints(coverage.field, grid.bordered)))
+        if self._logos:
+            self._logos.paint(pixels, coverage.shown, coverage.field.number)
         self._cut_out(pixels, coverage, pack([bands.background]))
         return ColorFrame(coverage.size, coverage.shown, pixels, packed(bands.background))

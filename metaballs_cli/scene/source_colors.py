@@ -1,0 +1,110 @@
+"""What `color = "source"` decides for the rest of a scene: its style, its ground, and the colours beside the logo."""
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from metaballs_cli.scene.artwork import artwork_of
+from metaballs_cli.scene.bands import bands_of
+from metaballs_cli.scene.color import BLACK, WHITE, Color, to_oklab
+from metaballs_cli.scene.color_syntax import SOURCE
+from metaballs_cli.scene.curves import constant
+from metaballs_cli.scene.model import Scene
+from metaballs_cli.scene.rules import overruled, without
+
+if TYPE_CHECKING:
+    from metaballs_cli.assets.logos.swatch import Swatch
+
+MIXING_STYLE = "mix"
+PAPER = Color(250, 249, 246)
+# Differences in Oklab's lightness, from the background's.
+VISIBLE = 0.17
+READABLE = 0.3
+MOST_LOST = 0.3  # the share of a logo's outline that may vanish into the automatic background
+LEAST_CHROMA = 0.04  # any less is a grey
+
+
+def _without_source(scene: Scene) -> Scene:
+    poses = tuple(replace(pose, color=pose.color or None) for pose in scene.pose)
+    scene = scene.unchecked(pose=poses)
+    return without(scene, "color") if scene.color == SOURCE else scene
+
+
+def with_mixing_style(scene: Scene) -> Scene:
+    """Only a style in which balls carry colours can bring a logo's."""
+    if not scene.source_poses:
+        if scene.color != SOURCE:
+            return scene
+        if not scene.pose and not overruled(scene, "color", by=("text", "shape")):
+            raise scene.error("color", "`source` is a logo's own colours, so it needs --shape")
+        if scene.pose and not any(pose.shape for pose in scene.pose) and not overruled(scene, "color", by=("pose",)):
+            raise scene.error("color", "`source` is a logo's own colours, and every pose is text")
+        return without(scene, "color")
+
+    key = "color" if scene.color == SOURCE else "pose"
+    for rival, clashes in (("style", not scene.style_traits.colors_balls), ("dither", scene.dithers)):
+        if not clashes:
+            continue
+        if scene.origin(rival).rank < scene.origin(key).rank:
+            scene = without(scene, rival)
+        elif overruled(scene, key, by=(rival,)):
+            return _without_source(scene)
+        else:
+            advice = "leave it out; --finish lights a logo in its own colours" if rival == "style" else "leave it out"
+            raise scene.error(rival, f"{getattr(scene, rival)} cannot show a logo's own colours; {advice}")
+    return scene if scene.style_traits.colors_balls else scene.unchecked(style=MIXING_STYLE)
+
+
+def _swatch(scene: Scene, index: int) -> "Swatch":
+    from metaballs_cli.assets.logos.swatch import swatch_of
+
+    return swatch_of(artwork_of(scene, index, aspect=1))
+
+
+def _contrast(color: Color, ground: Color) -> float:
+    """A clear ground could be any page, so every colour counts as showing on it."""
+    return abs(to_oklab(color)[0] - to_oklab(ground)[0]) if ground.alpha else 1
+
+
+def _chroma(color: Color) -> float:
+    return math.hypot(*to_oklab(color)[1:])
+
+
+def _share_lost(swatch: "Swatch", ground: Color) -> float:
+    return sum(share for rgb, share in swatch.outline if _contrast(Color(*rgb), ground) < VISIBLE)
+
+
+def with_contrasting_ground(scene: Scene) -> Scene:
+    """A dark logo would vanish into the default background, so it gets a light one."""
+    if not scene.source_poses or scene.origins.keys() & {"background", "palette"}:
+        return scene
+    scene = without(scene, "background")
+    swatches = [_swatch(scene, index) for index in scene.source_poses]
+    usual = bands_of(scene).background.first
+    lost = max(_share_lost(swatch, usual) for swatch in swatches)
+    if lost > max(MOST_LOST, *(_share_lost(swatch, PAPER) for swatch in swatches)):
+        return scene.unchecked(background=constant(PAPER))
+    return scene
+
+
+class Companions:
+    """The colours of what is not a logo, taken from the logos and chosen to show on the background."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._ground = bands_of(scene).background.first
+        self._colors = {index: [Color(*rgb) for rgb, _ in _swatch(scene, index).body] for index in scene.source_poses}
+
+    def _showing(self, colors: list[Color], contrast: float) -> list[Color]:
+        """Those with enough contrast, and no greys if any of them is a hue. Failing all, black or white."""
+        showing = [color for color in colors if _contrast(color, self._ground) >= contrast]
+        hues = [color for color in showing if _chroma(color) >= LEAST_CHROMA]
+        return hues or showing or [max(WHITE, BLACK, key=lambda color: _contrast(color, self._ground))]
+
+    def of_balls(self) -> list[Color]:
+        every_color = dict.fromkeys(color for colors in self._colors.values() for color in colors)
+        return self._showing(list(every_color), VISIBLE)
+
+    def of_pose(self, index: int) -> Color:
+        """The leading colour of the last logo up to this pose, or else of the first one."""
+        logo = max((logo for logo in self._colors if logo <= index), default=min(self._colors))
+        return self._showing(self._colors[logo], READABLE)[0]
