@@ -1,11 +1,14 @@
 """Laying the washes and the drawing over the backdrop."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from metaballs_cli.arrays import Colors
+from metaballs_cli.arrays import Colors, strips
 from metaballs_cli.look.backdrop import Backdrop
 from metaballs_cli.look.frames import FAINTEST, OPAQUE, ColorFrame, Frame, laid_over, packed
 from metaballs_cli.look.stages import Layers
+from metaballs_cli.look.wash import Wash, lay_on_picture, on_color
 from metaballs_cli.scene.color import CLEAR
 
 
@@ -18,20 +21,43 @@ def _lay(top: Colors, under: Colors) -> None:
     np.copyto(under, top, where=solid)
 
 
+def _washed_picture(picture: Colors, washes: Sequence[Wash]) -> Colors:
+    """A new array."""
+    pixels = picture.copy()
+    if not washes:
+        return pixels
+    if pixels.min() >= OPAQUE:
+        lay_on_picture(washes, pixels)
+    else:
+        box, soft = on_color(washes, CLEAR)
+        under = pixels[box.slices]
+        for rows in strips(soft.shape):
+            under[rows] = laid_over(soft[rows], under[rows])
+    return pixels
+
+
+def _behind_drawing(layers: Layers, backdrop: Backdrop, number: int) -> ColorFrame:
+    """A new frame of the washes over the backdrop."""
+    size = layers.drawing.size
+    color = backdrop.color(number)
+    picture = backdrop.picture(number)
+    if picture is not None:
+        return ColorFrame(size, layers.drawing.whole, _washed_picture(picture, layers.washes), packed(color))
+    if layers.washes:
+        box, pixels = on_color(layers.washes, color)
+        return ColorFrame(size, box, pixels, packed(color))
+    return ColorFrame.blank(size, color)
+
+
 def composed(layers: Layers, backdrop: Backdrop, number: int) -> Frame:
     """`layers.drawing` is on a clear ground."""
     drawing = layers.drawing
     if not drawing.has_clear_ground:  # a threshold of 0 has filled the picture
         return drawing.in_true_color()
 
-    color = backdrop.color(number)
-    base = layers.washes[0].on(color) if layers.washes else ColorFrame.blank(drawing.size, color)
-    upper = [*(wash.on(CLEAR) for wash in layers.washes[1:]), drawing]
-    box = base.box
-    for layer in upper:
-        box |= layer.box
+    base = _behind_drawing(layers, backdrop, number)
+    box = base.box | drawing.box
     pixels = base.over(box)  # no one else has `base`, so it can be drawn on
-    for layer in upper:
-        if layer.box:
-            _lay(layer.colors(layer.box), pixels[layer.box.within(box)])
-    return ColorFrame(drawing.size, box, pixels, packed(color))
+    if drawing.box:
+        _lay(drawing.colors(drawing.box), pixels[drawing.box.within(box)])
+    return ColorFrame(drawing.size, box, pixels, base.outside)

@@ -1,32 +1,94 @@
-"""A soft layer of colour behind the drawing, such as a glow's halo."""
+"""Soft layers of colour, such as a shadow or a glow's halo. They are blended in linear light, on a coarse grid."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from metaballs_cli.arrays import Floats, Size
+from metaballs_cli.arrays import Box, Colors, Floats, cropped
+from metaballs_cli.look.dithered import dither, dithered, fine_strips
 from metaballs_cli.look.enlarge import Grid
-from metaballs_cli.look.frames import TINY_ALPHA, ColorFrame, pack, packed
+from metaballs_cli.look.frames import TINY_ALPHA
+from metaballs_cli.look.linear import to_light, to_srgb
 from metaballs_cli.scene.color import Color
 
 
 class Wash(NamedTuple):
-    """Planes on a coarse grid. It is clear outside the grid's box."""
+    """Planes of 0 to 1 over a grid's bordered cells. It is clear outside the grid's box.
 
-    size: Size  # the picture's
+    Whatever shows a transparent picture will blend it in sRGB, and needs another alpha than linear light does to give
+    the same look. So a wash has both.
+    """
+
     grid: Grid
-    weighted_colors: Floats  # red, green and blue, each from 0 to `weight`
-    weight: Floats  # above 0
-    opacity: Floats  # from 0 to 1
+    colors: Floats  # red, green and blue in linear light, not multiplied by alpha
+    opacity: Floats  # over something opaque: one plane, or one for each channel
+    alpha: Floats  # over nothing: one plane
 
-    def on(self, color: Color) -> ColorFrame:
-        """A new frame of the wash over one colour. They are blended on the grid, where there are few values."""
-        showing_through = (1 - self.opacity) * (color.alpha / 255) + TINY_ALPHA
-        alpha = self.opacity + showing_through
-        share = self.opacity / alpha
-        own_parts = self.weighted_colors * (255 * share / self.weight)
-        levels = (color.red, color.green, color.blue)
-        planes = [own + (1 - share) * level for own, level in zip(own_parts, levels, strict=True)]
-        channels = np.stack([*planes, alpha * 255], axis=-1)
-        cells = pack((channels + 0.5).clip(0, 255))
-        return ColorFrame(self.size, self.grid.box, self.grid.enlarged(cells), packed(color))
+    def moved_to(self, grid: Grid) -> "Wash":
+        """On a grid whose box is no smaller, and whose cells are no larger."""
+        if grid == self.grid:
+            return self
+        colors, opacity, alpha = (_regridded(planes, self.grid, grid) for planes in self[1:])
+        return Wash(grid, colors, opacity, alpha)
+
+
+def _regridded(planes: Floats, source: Grid, target: Grid) -> Floats:
+    if source.cell == target.cell:
+        return cropped(planes, source.bordered, target.bordered)
+    finer = Grid(source.box, target.cell).bordered
+    for axis, wanted, held in zip((1, 2), finer.slices, source.bordered.slices, strict=True):
+        middles = (np.arange(wanted.start, wanted.stop) - 0.5) * target.cell
+        places = (middles / source.cell + 0.5 - held.start).clip(0, planes.shape[axis] - 1)
+        before = places.astype(np.intp)
+        shares = (places - before).astype(np.float32)
+        start = planes.take(before, axis)
+        rise = planes.take(before + 1, axis, mode="clip") - start
+        planes = start + rise * (shares[:, None] if axis == 1 else shares)
+    return cropped(planes, finer, target.bordered)
+
+
+def _on_one_grid(washes: Sequence[Wash]) -> tuple[Grid, list[Wash]]:
+    grid = Grid(Box.union(wash.grid.box for wash in washes), min(wash.grid.cell for wash in washes))
+    return grid, [wash.moved_to(grid) for wash in washes]
+
+
+def _blended(washes: Sequence[Wash], ground: Color) -> Floats:
+    """Planes of sRGB and alpha. The washes share a grid."""
+    solidity = ground.alpha / 255
+    light = to_light(np.array(ground[:3], np.float32)[:, None, None] / 255)
+    alpha = np.full_like(washes[0].alpha, solidity)
+    for wash in washes:
+        if solidity == 1:
+            share = wash.opacity
+        else:
+            cover = wash.alpha + (wash.opacity - wash.alpha) * solidity
+            share = cover / (cover + (1 - cover) * alpha + TINY_ALPHA)
+            alpha += (1 - alpha) * wash.alpha
+        light = light + (wash.colors - light) * share
+    return np.concatenate([to_srgb(light), alpha])
+
+
+def on_color(washes: Sequence[Wash], ground: Color) -> tuple[Box, Colors]:
+    """The box that the washes cover, and a new array of its pixels. The lowest wash is the first."""
+    grid, washes = _on_one_grid(washes)
+    return grid.box, dithered(grid, _blended(washes, ground))
+
+
+def lay_on_picture(washes: Sequence[Wash], picture: Colors) -> None:
+    """Lays the washes over a whole opaque picture, in place.
+
+    What they make of black and of white is worked out on the grid. Between those, a level's square stands in for its
+    light, which is right to a few levels and several times as fast.
+    """
+    grid, washes = _on_one_grid(washes)
+    on_black = _blended(washes, Color(0, 0, 0, 255))
+    on_white = _blended(washes, Color(255, 255, 255, 255))
+    passed = np.sqrt(np.maximum(np.square(on_white) - np.square(on_black), 0))
+    for (strip, added), (_, gain) in zip(fine_strips(grid, on_black), fine_strips(grid, passed), strict=True):
+        pixels = picture[strip.slices]
+        light = np.multiply(gain, pixels.view(np.uint8), dtype=np.float32)
+        light *= 1 / 255
+        light *= light
+        light += np.square(added, dtype=np.float32)
+        dither(np.sqrt(light, out=light).astype(np.uint16), strip, out=pixels)

@@ -1,18 +1,25 @@
-"""Wide Gaussian blurs of a drawing, worked out on a coarse grid."""
+"""Gaussian blurs of a drawing, in linear light, worked out on a coarse grid."""
 
 import math
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from metaballs_cli.arrays import Floats, Size, look_up
+from metaballs_cli.arrays import Box, Floats, Integers, Size, look_up
 from metaballs_cli.look.enlarge import Grid
 from metaballs_cli.look.frames import Frame, PaletteFrame
+from metaballs_cli.look.linear import to_light
 
 REACH = 3.5  # spreads, at which a Gaussian is cut off
 CELLS = 108  # along the shorter side
 MOST_CELLS = 1024  # along the longer side
 SAMPLES = 4  # along a cell's side; a few are enough under a wide blur
+BLOCK = 64  # cells that one matrix makes
+LEAST_SPREAD = 0.3  # cells; a narrower Gaussian could fall between two
+LEAST_ALPHA = 1e-12  # to divide by, where nothing is drawn
+LIGHT_OF_LEVEL = to_light(np.arange(256, dtype=np.float32) / 255)
 SINGLE_THREAD_WORK = 200_000  # multiplications, below which BLAS starts no threads
 
 
@@ -26,58 +33,110 @@ def _product(left: Floats, right: Floats) -> Floats:
     return product.reshape(-1, right.shape[1])[:rows]
 
 
-class Blurring:
-    """The grid that a picture of one size is blurred on. With `wrap`, what leaves one side enters at the other."""
+def coarse_cell(size: Size) -> int:
+    """Pixels to a cell, for blurs that are a hundredth of the shorter side or wider."""
+    return max(round(min(size) / CELLS), math.ceil(max(size) / MOST_CELLS))
 
-    def __init__(self, size: Size, wrap: bool) -> None:
-        self._size = size
-        self._wrap = wrap
-        cell = max(round(min(size) / CELLS), math.ceil(max(size) / MOST_CELLS))
-        self._spacing = max(1, cell // SAMPLES)
-        self.cell = cell - cell % self._spacing
 
-    def _weights(self, length: int, spread: float) -> Floats:
-        """A matrix from the cells along one side to those cells and one more at each end."""
-        cells = math.ceil(length / self.cell)
-        apart = (np.arange(-1, cells + 1)[:, None] - np.arange(cells)) * float(self.cell)
-        if self._wrap:
-            apart = (apart + length / 2) % length - length / 2
-        spreads_apart = apart / max(spread, self.cell / 2)
+def sampled(drawing: Frame, cell: int) -> tuple[Grid, Floats]:
+    """The grid over a drawing, with its cells' linear red, green and blue multiplied by alpha, and their alpha."""
+    grid = Grid(drawing.box if drawing.has_clear_ground else drawing.whole, cell)
+    spacing = max(step for step in range(1, max(1, cell // SAMPLES) + 1) if cell % step == 0)
+    # Cells that the picture's side cuts short are the mean of what is left of them.
+    covered = grid.covered & drawing.whole
+    width, height = covered.size
+    rows = slice(min(spacing // 2, (height - 1) % cell), None, spacing)
+    columns = slice(min(spacing // 2, (width - 1) % cell), None, spacing)
+    if isinstance(drawing, PaletteFrame):
+        samples = look_up(drawing.palette, drawing.over(covered)[rows, columns])
+    else:
+        samples = np.ascontiguousarray(drawing.over(covered)[rows, columns])
+    image = Image.frombuffer("RGBA", samples.shape[::-1], samples, "raw", "RGBA", 0, 1)
+    means = np.asarray(image.reduce(cell // spacing))  # Pillow weighs the colours by their alpha
+    planes = np.empty((4, *grid.cells.shape), np.float32)
+    planes[3] = means[..., 3] / np.float32(255)
+    for channel in range(3):
+        np.multiply(look_up(LIGHT_OF_LEVEL, means[..., channel]), planes[3], out=planes[channel])
+    return grid, planes
+
+
+def colors_of(planes: Floats) -> Floats:
+    """Red, green and blue with the alpha divided out."""
+    colors: Floats = planes[:3] / (planes[3] + LEAST_ALPHA)
+    return colors
+
+
+class _Block(NamedTuple):
+    """The weights that make a run of bordered cells along one side."""
+
+    first: int
+    sources: Integers  # the cells that reach them
+    weights: Floats  # a row for each source
+
+
+@lru_cache(maxsize=16)
+def _blocks(length: int, *, cell: int, spread: float, shift: float, wrap: bool) -> list[_Block]:
+    """A Gaussian along one side. In blocks, since most of a narrow one's matrix would be 0."""
+    count = math.ceil(length / cell)
+    reach = REACH * spread
+    starts = np.arange(count) * cell
+    widths = np.minimum(length - starts, cell)
+    most_laps = math.ceil((reach + abs(shift) + cell) / length) if wrap else 0
+    laps = np.arange(-most_laps, most_laps + 1)[:, None]
+    middles = (starts + widths / 2 + laps * length).ravel()
+    targets = (np.arange(-1, count + 1) + 0.5) * cell - shift
+    if not wrap:  # the drawing is taken to go on beyond the sides, so nothing fades there
+        targets = targets.clip(0, length)
+    blocks = []
+    for first in range(0, len(targets), BLOCK):
+        run = targets[first : first + BLOCK]
+        near = np.arange(*np.searchsorted(middles, (run[0] - reach, run[-1] + reach)))
+        spreads_apart = (middles[near, None] - run) / spread
         # Lowered to meet 0 where it is cut off, so that no rim shows.
         weights = np.exp(-0.5 * np.minimum(np.square(spreads_apart), REACH**2)) - np.exp(-0.5 * REACH**2)
-        normalized: Floats = weights / weights.sum(axis=1, keepdims=True)
-        return normalized.astype(np.float32)
-
-    def gaussian(self, spread: float, strength: float) -> "Gaussian":
-        """`spread` is the standard deviation, in pixels. The result is multiplied by `strength`."""
-        width, height = self._size
-        return Gaussian(across=self._weights(width, spread) * strength, down=self._weights(height, spread))
-
-    def planes(self, drawing: Frame) -> Floats:
-        """Red, green and blue multiplied by alpha, and alpha, from 0 to 255, for each cell of the drawing's box."""
-        grid = Grid(drawing.box, self.cell)
-        sampled = slice(self._spacing // 2, None, self._spacing)
-        if isinstance(drawing, PaletteFrame):
-            samples = look_up(drawing.palette, drawing.over(grid.covered)[sampled, sampled])
-        else:
-            samples = np.ascontiguousarray(drawing.over(grid.covered)[sampled, sampled])
-        image = Image.frombuffer("RGBA", samples.shape[::-1], samples, "raw", "RGBA", 0, 1)
-        means = image.convert("RGBa").reduce(self.cell // self._spacing)
-        channels = np.frombuffer(means.tobytes(), np.uint8).reshape(*grid.cells.shape, 4)
-        return channels.transpose(2, 0, 1).astype(np.float32, order="C")
+        weights *= widths[near % count, None]
+        blocks.append(_Block(first, near % count, (weights / weights.sum(axis=0)).astype(np.float32)))
+    return blocks
 
 
-class Gaussian:
-    def __init__(self, across: Floats, down: Floats) -> None:
-        self._across = across
-        self._down = down
+def _along_rows(planes: Floats, blocks: list[_Block], held: slice, wanted: slice) -> Floats:
+    """Blurs each row, from the cells `held` to the bordered cells `wanted`. Rows and columns come out swapped."""
+    count, rows, _ = planes.shape
+    blurred = np.zeros((count, wanted.stop - wanted.start, rows), np.float32)
+    for first, sources, weights in blocks:
+        start = max(first, wanted.start)
+        stop = min(first + BLOCK, wanted.stop)
+        drawn = (sources >= held.start) & (sources < held.stop)
+        if start < stop and drawn.any():
+            near = planes.take(sources[drawn] - held.start, axis=2).reshape(count * rows, -1)
+            run = _product(near, weights[drawn, start - first : stop - first]).reshape(count, rows, -1)
+            blurred[:, start - wanted.start : stop - wanted.start] = run.transpose(0, 2, 1)
+    return blurred
+
+
+class Gaussian(NamedTuple):
+    """A blur of a picture of one size. With `wrap`, what leaves one side enters at the other."""
+
+    size: Size
+    wrap: bool
+    spread: float  # the standard deviation, in pixels
+    shift: tuple[float, float] = (0, 0)  # pixels right and down
+
+    def reached_from(self, source: Grid) -> Grid:
+        whole = Box(0, 0, *self.size)
+        if self.wrap:
+            return Grid(whole, source.cell)
+        # Sampling and enlarging each carry it a cell further.
+        reach = REACH * self._spread_on(source) + max(map(abs, self.shift)) + 2 * source.cell
+        return Grid(source.box.grown(int(reach)) & whole, source.cell)
+
+    def _spread_on(self, grid: Grid) -> float:
+        return max(self.spread, grid.cell * LEAST_SPREAD)
 
     def blurred(self, planes: Floats, source: Grid, target: Grid) -> Floats:
         """From planes over the source's cells to planes over the target's bordered cells."""
-        source_rows, source_columns = source.cells.slices
-        target_rows, target_columns = target.bordered.slices
-        across = self._across[target_columns, source_columns].T
-        down = self._down[target_rows, source_rows]
-        count, rows, columns = planes.shape
-        widened = _product(planes.reshape(-1, columns), across).reshape(count, rows, -1)
-        return np.stack([_product(down, plane) for plane in widened])
+        sides = zip(self.size, self.shift, source.cells.slices[::-1], target.bordered.slices[::-1], strict=True)
+        for length, shift, held, wanted in sides:
+            blocks = _blocks(length, cell=source.cell, spread=self._spread_on(source), shift=shift, wrap=self.wrap)
+            planes = _along_rows(planes, blocks, held, wanted)
+        return planes

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from metaballs_cli.look.effects.blurring import REACH, Blurring
-from metaballs_cli.look.enlarge import Grid
+from metaballs_cli.look.effects.blurring import Gaussian, coarse_cell, colors_of, sampled
 from metaballs_cli.look.stages import Effect, Layers
 from metaballs_cli.look.wash import Wash
 from metaballs_cli.scene.model import Scene
@@ -12,7 +11,7 @@ TIGHT_SPREAD = 0.011  # in shorter sides
 WIDE_SPREAD = 0.04
 GAIN = 1.7  # how fast the halo turns opaque as light gathers
 LINE_GAIN = 5.0  # thin lines give off little light
-LEAST_LIGHT = 1e-9  # to divide by, where there is none
+FAINT_LIGHT = 0.15  # the eye makes much of a little light, so the faint part of a halo gives off only this share
 
 
 class Glow(Effect):
@@ -23,30 +22,19 @@ class Glow(Effect):
 
     def __init__(self, scene: Scene) -> None:
         shorter = min(scene.size)
-        self._wraps = scene.tile
         self._gain = LINE_GAIN if scene.style_traits.draws_lines else GAIN
-        self._blurring = Blurring(scene.size, wrap=scene.tile)
-        self._tight = self._blurring.gaussian(TIGHT_SPREAD * shorter, strength=0.5)
-        self._wide = self._blurring.gaussian(WIDE_SPREAD * shorter, strength=0.5)
-        # Sampling and enlarging each carry the light a cell further.
-        self._reach = int(REACH * WIDE_SPREAD * shorter) + 2 * self._blurring.cell
+        self._cell = coarse_cell(scene.size)
+        self._tight = Gaussian(scene.size, wrap=scene.tile, spread=TIGHT_SPREAD * shorter)
+        self._wide = Gaussian(scene.size, wrap=scene.tile, spread=WIDE_SPREAD * shorter)
 
     def apply(self, layers: Layers, number: int) -> Layers:
         drawing = layers.drawing
         if not drawing.box or not drawing.has_clear_ground:
             return layers
-        box = drawing.whole if self._wraps else drawing.box.grown(self._reach) & drawing.whole
-        source = Grid(drawing.box, self._blurring.cell)
-        target = Grid(box, self._blurring.cell)
-        planes = self._blurring.planes(drawing)
+        source, planes = sampled(drawing, self._cell)
+        target = self._wide.reached_from(source)
         light = self._tight.blurred(planes, source, target)
         light += self._wide.blurred(planes, source, target)
-        amount = light[3]
-        halo = Wash(
-            size=drawing.size,
-            grid=target,
-            weighted_colors=light[:3],
-            weight=amount + LEAST_LIGHT,
-            opacity=1 - np.exp(amount * (-self._gain / 255)),
-        )
-        return layers.with_wash(halo)
+        alpha = 1 - np.exp(light[3:] * (-self._gain / 2))
+        opacity = alpha * (FAINT_LIGHT + (1 - FAINT_LIGHT) * alpha)
+        return layers.with_wash(Wash(target, colors_of(light), opacity=opacity, alpha=alpha))
