@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from metaballs_cli.arrays import Floats
 from metaballs_cli.look.effects.blurring import Gaussian, coarse_cell, colors_of, sampled
 from metaballs_cli.look.stages import Effect, Layers
 from metaballs_cli.look.wash import Wash
@@ -11,7 +12,15 @@ TIGHT_SPREAD = 0.011  # in shorter sides
 WIDE_SPREAD = 0.04
 GAIN = 1.7  # how fast the halo turns opaque as light gathers
 LINE_GAIN = 5.0  # thin lines give off little light
-FAINT_LIGHT = 0.15  # the eye makes much of a little light, so the faint part of a halo gives off only this share
+WHITE_WEIGHT = 0.05  # beside a pure colour's 1
+FAINT_LIGHT = 0.25  # the eye makes much of a little light, so the faint part of a halo gives off only this share
+
+
+def _vivid_first(planes: Floats) -> Floats:
+    """The four planes, weighed so that a white core does not turn a coloured halo grey, and then the plain alpha."""
+    whiteness = colors_of(planes).min(axis=0)
+    weights = WHITE_WEIGHT + (1 - WHITE_WEIGHT) * (1 - whiteness) ** 4
+    return np.concatenate([planes * weights, planes[3:]])
 
 
 class Glow(Effect):
@@ -33,8 +42,9 @@ class Glow(Effect):
             return layers
         source, planes = sampled(drawing, self._cell)
         target = self._wide.reached_from(source)
-        light = self._tight.blurred(planes, source, target)
-        light += self._wide.blurred(planes, source, target)
-        alpha = 1 - np.exp(light[3:] * (-self._gain / 2))
+        lights = _vivid_first(planes)
+        light = self._tight.blurred(lights, source, target)
+        light += self._wide.blurred(lights, source, target)
+        alpha = 1 - np.exp(light[4:] * (-self._gain / 2))
         opacity = alpha * (FAINT_LIGHT + (1 - FAINT_LIGHT) * alpha)
         return layers.with_wash(Wash(target, colors_of(light), opacity=opacity, alpha=alpha))
