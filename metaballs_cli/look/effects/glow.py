@@ -13,7 +13,7 @@ WIDE_SPREAD = 0.04
 GAIN = 1.7  # how fast the halo turns opaque as light gathers
 LINE_GAIN = 5.0  # thin lines give off little light
 WHITE_WEIGHT = 0.05  # beside a pure colour's 1
-FAINT_LIGHT = 0.25  # the eye makes much of a little light, so the faint part of a halo gives off only this share
+FAINT_LIGHT = 0.12  # the eye makes much of a little light, so the faint part of a halo gives off only this share
 
 
 def _vivid_first(planes: Floats) -> Floats:

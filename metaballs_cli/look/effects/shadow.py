@@ -22,7 +22,6 @@ class Cast(NamedTuple):
 
 CONTACT = Cast(distance=0.011, spread=0.008, darkness=0.45)
 WIDE = Cast(distance=0.042, spread=0.032, darkness=0.7)
-LIGHT = -35  # degrees clockwise from the top
 TINT = 0.4  # how much of a blob's own colour comes through, which keeps its shadow from looking grey
 
 
@@ -39,7 +38,7 @@ class Shadow(Effect):
     def _gaussian(self, cast: Cast, number: int) -> Gaussian:
         scene = self._scene
         shorter = min(scene.size)
-        light = math.radians(LIGHT)
+        light = math.radians(scene.light.at(scene.moment(number)))
         distance = cast.distance * shorter
         shift = (-math.sin(light) * distance, math.cos(light) * distance)
         return Gaussian(scene.size, wrap=scene.tile, spread=cast.spread * shorter, shift=shift)
