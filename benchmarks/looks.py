@@ -16,6 +16,7 @@ from metaballs_cli.pipeline.renderer import Renderer
 
 LOOP_REPEATS = 5  # every row is divided by this time, so it gets more runs
 GLOWING = ("bands", "outline", "mix", "gloss")
+EFFECTS = (("shadow", 0.5), ("blur", 0.004), ("blur", 0.05), ("grain", 0.3))
 MOTION_TEXTS = {"gather": "HELLO"}
 MEASURED_BRUSH = "cosine"  # the default, which the motions' rows have already
 
@@ -41,6 +42,8 @@ def cases() -> dict[str, Scene]:
         scenes[f"style {style}"] = load_scene(BENCH, style=style)
     for style in GLOWING:
         scenes[f"{style} + glow"] = load_scene(BENCH, style=style, glow=True)
+    for effect, amount in EFFECTS:
+        scenes[f"{effect} {amount}"] = load_scene(BENCH, **{effect: amount})
     for motion in MOTIONS:
         scenes[f"motion {motion}"] = load_scene(size="1080p", motion=motion, text=MOTION_TEXTS.get(motion))
     for brush in BRUSHES:

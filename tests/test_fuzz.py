@@ -62,6 +62,9 @@ VALID = {
     "finish": ["flat", "gloss", "clay", "pearl", "glass"],
     "light": [90, "0..360"],
     "glow": [True],
+    "shadow": [1, "0..0.5"],
+    "blur": [0.001, 1, "0..0.1"],
+    "grain": [1, "0..0.5"],
     "depth": [8, 16],
     "matte": ["white"],
     "ball": [

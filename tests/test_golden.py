@@ -45,6 +45,10 @@ def wedge():
 FEATURES = {
     "glow": {"glow": True, "balls": 3, "radius": 0.25},
     "glow-outline": {"glow": True, "style": "outline", "palette": "neon", "balls": 2, "radius": 0.3},
+    "shadow": {"shadow": 0.6, "background": "ivory", "balls": 3, "radius": 0.25},
+    "blur": {"blur": "0.01..0.08", "style": "mix", "balls": 4},
+    "grain": {"grain": 0.5, "balls": 3},
+    "transparent-effects": {"background": "transparent", "shadow": 0.8, "blur": 0.01, "grain": 0.3, "balls": 2},
     "metal": {"style": "gloss", "metal": 1, "palette": "ice"},
     "metal-half": {"style": "gloss", "metal": 0.5, "palette": "gold"},
     "text-passing-balls": {"text": "Hi", "balls": 5, "radius": 0.25},

@@ -198,7 +198,8 @@ def test_shading_changes_neither_the_field_nor_the_look(style, glow):
 def even_wash(box, color, opacity):
     grid = Grid(box, cell=2)
     ones = np.ones(grid.bordered.shape, np.float32)
-    return Wash((12, 4), grid, np.array([ones * level / 255 for level in color]), weight=ones, opacity=ones * opacity)
+    cover = ones[None] * opacity
+    return Wash(grid, np.array([ones * level / 255 for level in color]), opacity=cover, alpha=cover)
 
 
 def test_the_backdrop_lays_washes_in_order_and_the_drawing_on_top():
@@ -206,7 +207,8 @@ def test_the_backdrop_lays_washes_in_order_and_the_drawing_on_top():
     drawing = ColorFrame((12, 4), Box(6, 0, 10, 4), np.tile(pack([Color(*LIME)]), (4, 4)), outside=0)
     washes = (even_wash(Box(0, 0, 4, 4), RED, opacity=1), even_wash(Box(2, 0, 8, 4), BLUE, opacity=0.2))
     row = composed(Layers(drawing, washes), backdrop, number=0).channels(3)[0, ::2]
-    assert row.tolist() == [RED, [204, 0, 51], [0, 0, 51], LIME, LIME, BLACK]
+    expected = [RED, [231, 0, 124], [0, 0, 124], LIME, LIME, BLACK]  # 80% and 20% of the light
+    assert np.abs(row - np.array(expected)).max() <= 1  # the dither
 
 
 def test_palettes_all_differ():

@@ -93,16 +93,18 @@ def _with_one_bit_alpha(scene: Scene, format: Format, notes: list[str]) -> Scene
         advice="add --matte with the page's colour, or use webp or apng",
     )
     scene = _without_alphas(scene, PARTLY_CLEAR, obstacle, notes=notes)
-    if scene.glow and 0 in alphas(scene):
-        scene = _give_way(scene, "glow", obstacle, notes=notes)
+    if 0 in alphas(scene):
+        for effect in scene.soft_effects:
+            scene = _give_way(scene, effect, obstacle, notes=notes)
     return scene
 
 
 def _traceable(scene: Scene, format: Format, notes: list[str]) -> Scene:
     styles = " and ".join(name for name, style in STYLES.items() if style.traceable)
-    obstacle = Obstacle(f"{format.name.upper()} holds the {styles} styles, without glow", "change the look, or use png")
-    if scene.glow:
-        scene = _give_way(scene, "glow", obstacle, notes=notes)
+    problem = f"{format.name.upper()} holds the {styles} styles, with no effects"
+    obstacle = Obstacle(problem, "change the look, or use png")
+    for effect in scene.effects:
+        scene = _give_way(scene, effect, obstacle, notes=notes)
     if scene.source_poses:
         blends = Obstacle(f"{format.name.upper()} cannot blend a logo's own colours", "give other colours, or use png")
         if any(pose.color == SOURCE for pose in scene.pose):

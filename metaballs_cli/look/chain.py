@@ -23,10 +23,22 @@ def _fill_of(scene: Scene) -> type[Fill]:
 def _effects_of(scene: Scene) -> list[Effect]:
     """In the order that they apply. Each is imported only when a scene asks for it."""
     effects: list[Effect] = []
-    if scene.glow:
+    if "shadow" in scene.effects:
+        from metaballs_cli.look.effects.shadow import Shadow
+
+        effects.append(Shadow(scene))
+    if "glow" in scene.effects:
         from metaballs_cli.look.effects.glow import Glow
 
         effects.append(Glow(scene))
+    if "blur" in scene.effects:
+        from metaballs_cli.look.effects.blur import Blur
+
+        effects.append(Blur(scene))
+    if "grain" in scene.effects:
+        from metaballs_cli.look.effects.grain import Grain
+
+        effects.append(Grain(scene))
     return effects
 
 
@@ -77,4 +89,7 @@ class Look:
         layers = Layers(self._finish.light(drawing, coverage, self._backdrop))
         for effect in self._effects:
             layers = effect.apply(layers, field.number)
-        return composed(layers, self._backdrop, field.number) if self._backdrop.apart else layers.drawing
+        frame = composed(layers, self._backdrop, field.number) if self._backdrop.apart else layers.drawing
+        for effect in self._effects:
+            frame = effect.develop(frame, field.number)
+        return frame

@@ -50,8 +50,12 @@ class Layers:
 
 
 class Effect(Stage):
-    """Changes the drawing, or adds a wash behind it."""
+    """Changes the drawing, adds a wash behind it, or changes the finished picture."""
 
     def apply(self, layers: Layers, number: int) -> Layers:
         """`number` is the frame's."""
-        raise NotImplementedError
+        return layers
+
+    def develop(self, frame: Frame, number: int) -> Frame:
+        """The last step, once everything lies on the backdrop."""
+        return frame

@@ -329,6 +329,24 @@ class Scene(BallDefaults):
         group=LOOK,
     )
     glow: bool = setting(SWITCH, default=False, help="A soft light around everything.", group=LOOK)
+    shadow: Curve[float] = setting(
+        curve_of(number(0, 1, "SHARE")),
+        default=constant(0.0),
+        help="A soft shadow of this strength, 0 to 1, away from the light. Takes a curve.",
+        group=LOOK,
+    )
+    blur: Curve[float] = setting(
+        curve_of(units.length(0, 1)),
+        default=constant(0.0),
+        help="Softens the blobs, up to a wash of colour: a share of the shorter side, or 12px. Takes a curve.",
+        group=LOOK,
+    )
+    grain: Curve[float] = setting(
+        curve_of(number(0, 1, "SHARE")),
+        default=constant(0.0),
+        help="Film grain, 0 to 1, which stands still. Takes a curve.",
+        group=LOOK,
+    )
     depth: int | None = setting(
         DEPTH, help="Bits in the buffer.", group=LOOK, automatic="8 where that stays clean, else 16 or 32"
     )
@@ -441,6 +459,17 @@ class Scene(BallDefaults):
         width, height = self.designed_at or self.size
         shorter = min(width, height)
         return width / shorter, height / shorter
+
+    @property
+    def soft_effects(self) -> tuple[str, ...]:
+        """The effects in use that fade out, and so leave a clear background partly clear."""
+        used = {"shadow": self.shadow.highest, "glow": self.glow, "blur": self.blur.highest}
+        return tuple(key for key, amount in used.items() if amount)
+
+    @property
+    def effects(self) -> tuple[str, ...]:
+        """Every effect in use."""
+        return (*self.soft_effects, "grain") if self.grain.highest else self.soft_effects
 
     @property
     def has_artwork(self) -> bool:

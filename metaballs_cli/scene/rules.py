@@ -131,7 +131,7 @@ FOR_GENERATED_BALLS = (
     Rule(keys=("speed",), needs=_takes_speed, decided_by=("ball", "balls"), otherwise=NONE_GENERATED),
     Rule(
         keys=("seed",),
-        needs=lambda scene: _has_generated_balls(scene) or scene.has_morphs,
+        needs=lambda scene: _has_generated_balls(scene) or scene.has_morphs or "grain" in scene.effects,
         decided_by=("ball", "balls"),
         otherwise=NONE_GENERATED,
         files_may_keep=True,
