@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from metaballs_cli.arrays import Box, Bytes, Mask
-from metaballs_cli.assets.logos.badges import find_cutouts
+from metaballs_cli.assets.logos.badges import find_marks
 from metaballs_cli.assets.logos.contrast import (
     LEAST_CONTRAST,
     PALEST_SHARE,
@@ -133,7 +133,9 @@ def _automatic(survey: Image.Image, alpha: Ramp, keeps_marks: bool) -> Stencil:
         silhouette = _silhouette(stencil, survey)
     if keeps_marks:
         return stencil
-    return replace(stencil, cutouts=find_cutouts(pixels, silhouette))
+    marks = find_marks(pixels, silhouette)
+    doubt = stencil.doubt or ("took its silhouette" if marks.is_doubtful else "")
+    return replace(stencil, cutouts=marks.cutouts, doubt=doubt)
 
 
 def _by_lightness(survey: Image.Image, alpha: Ramp, ink: str) -> Stencil:
