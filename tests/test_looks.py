@@ -196,9 +196,9 @@ def test_shading_changes_neither_the_field_nor_the_look(style, glow):
 
 
 def even_wash(box, color, opacity):
-    grid = Grid(box, cell=2)
+    grid = Grid(box, cell=1)
     ones = np.ones(grid.bordered.shape, np.float32)
-    cover = ones[None] * opacity
+    cover = np.pad(ones[1:-1, 1:-1], 1)[None] * opacity
     return Wash(grid, np.array([ones * level / 255 for level in color]), opacity=cover, alpha=cover)
 
 
