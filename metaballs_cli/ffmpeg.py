@@ -114,8 +114,27 @@ def run(arguments: Sequence[str], pieces: Iterable[memoryview] = ()) -> bytes:
         return printed.read()
 
 
-def stream(arguments: Sequence[str], piece_bytes: int) -> Generator[bytes, None, None]:
-    """What ffmpeg prints, as it comes. Only the last piece may be short. Closing the generator stops ffmpeg."""
+def describe(input_arguments: Sequence[str]) -> str:
+    """What ffmpeg says of an input: its streams, or why it cannot be read."""
+    program = executable()
+    process = None
+    with tempfile.TemporaryFile() as log:
+        try:
+            with uninterrupted():
+                process = _start(program, ["-v", "info", *input_arguments], printed=subprocess.DEVNULL, log=log)
+            process.communicate()
+        finally:
+            if process and process.returncode is None:
+                _stop(process)
+        log.seek(0)
+        return log.read().decode(errors="replace")
+
+
+def stream(arguments: Sequence[str], piece_bytes: int, *, strict: bool = False) -> Generator[bytes, None, None]:
+    """What ffmpeg prints, as it comes. Only the last piece may be short. Closing the generator stops ffmpeg.
+
+    With `strict`, an error that ffmpeg carried on from is a failure too.
+    """
     program = executable()
     process = None
     with tempfile.TemporaryFile() as log:
@@ -129,3 +148,5 @@ def stream(arguments: Sequence[str], piece_bytes: int) -> Generator[bytes, None,
             if process and process.returncode is None:
                 _stop(process)
         _check_status(process, log)
+        if strict and (complaints := _last_lines(log)):
+            raise Failure(f"ffmpeg found errors{complaints}")

@@ -19,7 +19,7 @@ from metaballs_cli.scene.model import Origin, Rank, Scene
 File = str | os.PathLike[str] | BinaryIO
 SCENE_SUFFIXES = {".toml", *(format.suffix for format in FORMATS.values())}
 STREAM_NAME = "the scene on stdin"
-PICTURE_KEYS = ("shape", "brush")  # the settings that take an image
+PICTURE_KEYS = ("shape", "brush", "background", "fill")  # the settings that take an image
 
 
 def without_numpy(value: Any, key: object = None) -> Any:

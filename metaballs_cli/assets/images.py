@@ -3,7 +3,10 @@
 import io
 import math
 import re
+import struct
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -38,7 +41,7 @@ def hold(image: Any) -> HeldPicture:
     return HeldPicture(png.getvalue())
 
 
-def _turn_upright(image: Image.Image) -> None:
+def turn_upright(image: Image.Image) -> None:
     """Turn it as its EXIF says. imageio would mirror grey and palette images about the wrong axis."""
     exif = image.getexif()
     for tag in set(exif) - {ExifTags.Base.Orientation}:  # Pillow would write them out again, and fail on a damaged one
@@ -50,20 +53,41 @@ def is_svg(data: bytes) -> bool:
     return SVG_START.match(data) is not None
 
 
-def _decode(data: bytes, name: str) -> Image.Image:
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Turns whatever Pillow makes of a bad file into one message."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=FORMATS)
-            width, height = image.size
-            if width * height > limits.PIXELS:
-                raise Invalid(f"{name} is {width}x{height}, over the limit of {limits.PIXELS:,} pixels")
-            image.load()
-            _turn_upright(image)
-            is_ready = image.mode == "RGBA" or image.mode.startswith(DEEP_GREY_MODES)
-            return image if is_ready else image.convert("RGBA")
-    except (OSError, ValueError, SyntaxError, TypeError, Image.DecompressionBombError) as error:
+            yield
+    except (
+        OSError,
+        ValueError,
+        SyntaxError,
+        TypeError,
+        IndexError,
+        struct.error,
+        Image.DecompressionBombError,
+    ) as error:
         reason = "" if isinstance(error, UnidentifiedImageError) else f" ({error})"
         raise Invalid(f"cannot read {name}{reason}; use PNG, JPEG, WebP, GIF, BMP, TIFF or SVG") from None
+
+
+def opened(data: bytes, name: str, formats: tuple[str, ...] = FORMATS) -> Image.Image:
+    """Not yet decoded."""
+    image = Image.open(io.BytesIO(data), formats=formats)
+    width, height = image.size
+    if width * height > limits.PIXELS:
+        raise Invalid(f"{name} is {width}x{height}, over the limit of {limits.PIXELS:,} pixels")
+    return image
+
+
+def _decode(data: bytes, name: str) -> Image.Image:
+    with reading(name):
+        image = opened(data, name)
+        image.load()
+        turn_upright(image)
+        is_ready = image.mode == "RGBA" or image.mode.startswith(DEEP_GREY_MODES)
+        return image if is_ready else image.convert("RGBA")
 
 
 def _reduced(image: Image.Image) -> Image.Image:
@@ -82,13 +106,35 @@ def _deep_grey(image: Image.Image) -> tuple[Floats, Floats]:
     return grey / max(float(grey.max()), white), alpha
 
 
-def decode_rgba(data: bytes, name: str) -> Image.Image:
-    """Upright, in 8-bit RGBA."""
-    image = _decode(data, name)
-    if image.mode == "RGBA":
-        return _reduced(image)
+def _as_rgba(image: Image.Image) -> Image.Image:
+    if not image.mode.startswith(DEEP_GREY_MODES):
+        return image if image.mode == "RGBA" else image.convert("RGBA")
     grey, alpha = (Image.fromarray(np.rint(plane * 255).astype(np.uint8)) for plane in _deep_grey(image))
     return Image.merge("RGBA", (grey, grey, grey, alpha))
+
+
+def decode_rgba(data: bytes, name: str) -> Image.Image:
+    """Upright, in 8-bit RGBA."""
+    return _reduced(_as_rgba(_decode(data, name)))
+
+
+def in_srgb(image: Image.Image) -> Image.Image:
+    """8-bit RGBA, in the colours that its profile means. Like a browser, it passes over a profile that does not fit."""
+    rgba = _as_rgba(image)
+    profile = image.info.get("icc_profile")
+    if not profile:
+        return rgba
+    from PIL import ImageCms
+
+    is_grey = Image.getmodebase(image.mode) == "L"
+    samples = image if image.mode == "CMYK" else rgba.convert("L" if is_grey else "RGB")
+    try:
+        converted = ImageCms.profileToProfile(
+            samples, io.BytesIO(profile), ImageCms.createProfile("sRGB"), outputMode="RGB"
+        )
+    except ImageCms.PyCMSError:
+        return rgba
+    return Image.merge("RGBA", (*converted.split(), rgba.getchannel("A"))) if converted else rgba
 
 
 def read_rgba(picture: Picture) -> Floats:

@@ -1,10 +1,11 @@
 """Suiting a scene to a format. What came with a preset or a rendered file gives way; what the user asked for stands."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from metaballs_cli.catalog.styles import STYLES
 from metaballs_cli.export.formats import FORMATS, Can, Format, names_that
-from metaballs_cli.scene.bands import alphas
+from metaballs_cli.scene.bands import alphas, background_alphas, cuts
 from metaballs_cli.scene.checks import checked
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.color_syntax import SOURCE
@@ -70,15 +71,21 @@ def _opaque(colors: Curve[Color]) -> Curve[Color]:
 
 
 def _without_alphas(scene: Scene, unwanted: frozenset[int], obstacle: Obstacle, *, notes: list[str]) -> Scene:
-    def has_some(colors: Curve[Color] | None) -> bool:
-        return colors is not None and not unwanted.isdisjoint(colors.alphas)
+    def shows_some(colors: Curve[Color] | None) -> bool:
+        if colors is None or unwanted.isdisjoint(colors.alphas):
+            return False
+        return cuts(colors, scene) or background_alphas(scene) != {OPAQUE}
 
-    if has_some(scene.background):
+    if unwanted & background_alphas(scene):
         scene = _give_way(scene, "background", obstacle, notes=notes)
-    if scene.color and any(map(has_some, scene.color)):
+    if scene.fill and unwanted & alphas(scene):
+        scene = _give_way(scene, "fill", obstacle, notes=notes)
+    if scene.color and any(map(shows_some, scene.color)):
         scene = _give_way(scene, "color", obstacle, notes=notes, value=tuple(map(_opaque, scene.color)))
-    if any(has_some(ball.color) for ball in scene.ball):
+    if any(shows_some(ball.color) for ball in scene.ball):
         raise scene.error("ball", str(obstacle))
+    if unwanted & alphas(scene):
+        raise scene.error("pose" if scene.pose else "palette", str(obstacle))
     return scene
 
 
@@ -110,11 +117,24 @@ def _traceable(scene: Scene, format: Format, notes: list[str]) -> Scene:
         if any(pose.color == SOURCE for pose in scene.pose):
             raise scene.error("pose", str(blends))
         scene = _give_way(scene, "color", blends, notes=notes)
+    flat = Obstacle(f"{format.name.upper()} holds flat colours on a flat background", obstacle.advice)
+    if scene.scenery:
+        scene = _give_way(scene, "background", flat, notes=notes)
+    if scene.fill:
+        scene = _give_way(scene, "fill", flat, notes=notes)
     if not scene.style_traits.traceable:
         scene = _give_way(scene, "style", obstacle, notes=notes)
     if scene.depth is None and not scene.is_pixel_art:
         scene = scene.unchecked(depth=VECTOR_DEPTH)
     return scene
+
+
+def _jumps_in_the_loop(scene: Scene) -> Iterator[str]:
+    """A note for each video that is cut off where the loop begins again."""
+    for key, media in scene.media.items():
+        count = media.footage.frame_count(scene.fps)
+        if scene.loop and scene.frames > 1 and scene.frames % count:
+            yield str(scene.error(key, f"jumps where the loop ends; --frames {count}, or a multiple, plays it whole"))
 
 
 def suited(scene: Scene, format: Format, notes: list[str]) -> Scene:
@@ -134,4 +154,6 @@ def suited(scene: Scene, format: Format, notes: list[str]) -> Scene:
     if scene.audio and not format.sound:
         carriers = ", ".join(known.name for known in FORMATS.values() if known.sound)
         notes.append(f"{format.name} carries no sound, so only the picture follows it; {carriers} carry it")
+    if Can.STILL not in format.can:
+        notes.extend(_jumps_in_the_loop(scene))
     return _without_idle_settings(scene, format, notes)

@@ -4,6 +4,7 @@ It is one line of ASCII JSON, so that no container can take users' text for anyt
 """
 
 import json
+from pathlib import Path
 from typing import Any
 
 from metaballs_cli import limits
@@ -63,9 +64,12 @@ def identity_of(clip: Clip) -> str:
     for file in (*dict.fromkeys(pose_files),):
         if file:
             identity.update(file.read_bytes())
-    if scene.audio:
-        with scene.audio.open("rb") as sound:  # it may be too large to hold
-            identity.update(hashlib.file_digest(sound, "sha256").digest())
+    for source in (scene.audio, *(media.source for media in scene.media.values())):
+        if isinstance(source, Path):
+            with source.open("rb") as stream:  # it may be too large to hold
+                identity.update(hashlib.file_digest(stream, "sha256").digest())
+        elif source:
+            identity.update(source.read_bytes())
     return identity.hexdigest()[:IDENTITY_DIGITS]
 
 

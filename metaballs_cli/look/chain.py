@@ -1,10 +1,13 @@
 """A scene's look: the stages that turn a field into a frame."""
 
+from functools import partial
+
 from metaballs_cli.engine.fields import Field, Needs
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.look.backdrop import Backdrop
 from metaballs_cli.look.compose import composed
-from metaballs_cli.look.coverage import EDGE_STEPS, Contours
+from metaballs_cli.look.coverage import EDGE_STEPS, Contours, Coverage
+from metaballs_cli.look.cutout import as_layer, cutter_of, with_holes
 from metaballs_cli.look.fills import Fill
 from metaballs_cli.look.frames import Frame
 from metaballs_cli.look.stages import Effect, Layers
@@ -12,12 +15,17 @@ from metaballs_cli.scene.bands import Bands, bands_of
 from metaballs_cli.scene.model import Scene
 
 
-def _fill_of(scene: Scene) -> type[Fill]:
+def _fill_of(layout: Layout, edge_steps: int) -> Fill:
+    scene = layout.scene
+    if scene.fill:
+        from metaballs_cli.look.fills.picture import PictureFill
+
+        return PictureFill(layout, scene.fill)
     if scene.dithers:
         from metaballs_cli.look.fills.dither import DitherFill
 
-        return DitherFill
-    return scene.style_traits.load()
+        return DitherFill(layout, edge_steps)
+    return scene.style_traits.load()(layout, edge_steps)
 
 
 def _effects_of(scene: Scene) -> list[Effect]:
@@ -47,7 +55,7 @@ class Look:
         self._scene = layout.scene
         self._curves = bands_of(self._scene)
         self._contours = Contours(layout)
-        self._fill = _fill_of(self._scene)(layout, edge_steps)
+        self._fill = _fill_of(layout, edge_steps)
         self._finish = self._fill.finish()
         self._effects = _effects_of(self._scene)
         in_front = [self._contours, self._fill, self._finish, *self._effects]
@@ -56,6 +64,7 @@ class Look:
             fixed_color=self._fill.own_background,
             apart=any(stage.needs_alpha for stage in in_front),
         )
+        self._cutter = cutter_of(layout, self._fill) if self._backdrop.has_holes else None
 
         stages = [*in_front, self._backdrop]
         self.needs = Needs(
@@ -79,17 +88,33 @@ class Look:
 
     def bands(self, number: int) -> Bands:
         """The levels and colours that the fill draws one frame with, and the ground that it draws on."""
-        bands = self._curves.at(self._scene.moment(number))
-        return bands._replace(background=self._backdrop.ground(bands, number))
+        return self._backdrop.bands(number)
+
+    def close(self) -> None:
+        self._fill.close()
+        self._backdrop.close()
+
+    def _composed(self, layers: Layers, coverage: Coverage) -> Frame:
+        number = coverage.field.number
+        if not self._cutter:
+            return composed(layers, self._backdrop, number)
+        hiding = Layers(as_layer(self._cutter.draw(coverage, self._backdrop.hiding_bands(number))))
+        for effect in self._effects:  # a blur softens the holes too
+            hiding = effect.apply(hiding, number)
+        cut = partial(with_holes, drawing=layers.drawing, hiding=hiding.drawing)
+        return composed(layers, self._backdrop.changed(cut, number), number)
 
     def shade(self, field: Field) -> Frame:
+        self._backdrop.read_ahead(field.number)
         bands = self.bands(field.number)
         coverage = self._contours.measure(field, bands.levels)
         drawing = self._fill.draw(coverage, bands)
+        if self._backdrop.apart:
+            drawing = as_layer(drawing)
         layers = Layers(self._finish.light(drawing, coverage, self._backdrop))
         for effect in self._effects:
             layers = effect.apply(layers, field.number)
-        frame = composed(layers, self._backdrop, field.number) if self._backdrop.apart else layers.drawing
+        frame = self._composed(layers, coverage) if self._backdrop.apart else layers.drawing
         for effect in self._effects:
             frame = effect.develop(frame, field.number)
         return frame

@@ -4,21 +4,25 @@ import numpy as np
 
 from metaballs_cli.arrays import Colors
 from metaballs_cli.engine.layout import Layout
-from metaballs_cli.look.coverage import Coverage
 from metaballs_cli.look.fills import Fill
-from metaballs_cli.look.fills.picture import Silhouette
-from metaballs_cli.look.frames import ALPHA_SHIFT, Frame, unpack
-from metaballs_cli.scene.bands import Bands, all_colors_cut
+from metaballs_cli.look.frames import ALPHA_SHIFT, FAINTEST, OPAQUE, ColorFrame, Frame, unpack
+from metaballs_cli.scene.bands import all_colors_cut
 
 
-class Cutter:
-    """Draws what hides the backdrop: the drawing, with every colour that cuts made opaque."""
+def cutter_of(layout: Layout, fill: Fill) -> Fill:
+    """The fill that draws what hides the backdrop."""
+    if not all_colors_cut(layout.scene):
+        return fill
+    from metaballs_cli.look.fills.picture import Silhouette
 
-    def __init__(self, layout: Layout, fill: Fill) -> None:
-        self._fill = Silhouette(layout) if all_colors_cut(layout.scene) else fill
+    return Silhouette(layout)
 
-    def draw(self, coverage: Coverage, opaque_bands: Bands) -> Frame:
-        return self._fill.draw(coverage, opaque_bands)
+
+def as_layer(drawing: Frame) -> Frame:
+    """On a clear ground, if a threshold of 0 has filled the picture with a colour that the backdrop shows through."""
+    if FAINTEST <= drawing.background < OPAQUE:
+        return ColorFrame(drawing.size, drawing.whole, drawing.colors(drawing.whole), outside=0)
+    return drawing
 
 
 def with_holes(picture: Colors, *, drawing: Frame, hiding: Frame) -> Colors:

@@ -24,7 +24,8 @@ def _dither_tile() -> Floats:
     tile = np.zeros((1, 1))
     for _ in range(DITHER_DOUBLINGS):
         tile = np.block([[4 * tile, 4 * tile + 2], [4 * tile + 3, 4 * tile + 1]])
-    return (tile + 0.5) / tile.size
+    thresholds: Floats = (tile + 0.5) / tile.size
+    return thresholds
 
 
 def _pixel_centers(size: Size) -> tuple[Floats, Floats]:
@@ -135,7 +136,9 @@ def drawn(gradient: Gradient, scene: Scene, number: int) -> Colors:
     """The whole picture at one frame, only to be read."""
     moment = scene.moment(number)
     shape = gradient.shape
-    along, length = _along_line(shape, scene.size, moment) if isinstance(shape, Linear) else _along_ray(shape, scene.size)
+    along, length = (
+        _along_line(shape, scene.size, moment) if isinstance(shape, Linear) else _along_ray(shape, scene.size)
+    )
     positions = _positions(gradient, length=length, shorter=min(scene.size))
     if gradient.repeats:
         along = (along - positions[0]) % max(positions[-1] - positions[0], SHORTEST) + positions[0]

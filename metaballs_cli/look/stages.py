@@ -30,6 +30,9 @@ class Stage:
     true_color = False  # it makes more colours than a palette holds
     flat = True  # it leaves mostly runs of one colour, which encoders treat differently
 
+    def close(self) -> None:
+        """Stops any program that it reads from. It can still be used afterwards."""
+
 
 class Finish(Stage):
     """Lights a drawing. This one is the flat finish, which leaves it as it is."""

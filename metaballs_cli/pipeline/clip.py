@@ -104,7 +104,8 @@ class Clip:
         """Small frames from across the whole output, whatever the range. `also` names more of them."""
         small = Renderer(shrunk(self.scene, room))
         middles = [(2 * index + 1) * self.scene.output_frames // (2 * count) for index in range(count)]
-        return [small.glimpse(number, self._report) for number in [*middles, *also]]
+        with closing(small.look):
+            return [small.glimpse(number, self._report) for number in [*middles, *also]]
 
     def _fields(self, pool: Pool, numbers: Iterable[int] | None) -> Iterator[Field]:
         engine = self.renderer.engine
@@ -124,7 +125,7 @@ class Clip:
         return field
 
     def _run(self, stages: Callable[[Pool], Iterator[T]]) -> Generator[T]:
-        with closing(Pool(self._schedule.threads)) as pool:
+        with closing(self.look), closing(Pool(self._schedule.threads)) as pool:
             pool.start()
             for done, result in enumerate(stages(pool)):
                 yield result

@@ -11,7 +11,7 @@ from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene import gradient_syntax
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.curves import Curve
-from metaballs_cli.scene.declare import ReadContext, ValueKind
+from metaballs_cli.scene.declare import ReadContext
 from metaballs_cli.scene.files import NOT_STORED, PICTURE, locate_regular, read_picture
 from metaballs_cli.scene.gradient_syntax import COLOR_CURVE
 from metaballs_cli.scene.gradients import Gradient

@@ -154,12 +154,46 @@ def bands_of(scene: Scene) -> BandCurves:
         levels = scene.threshold
     if any(pose.color for pose in scene.poses) and not scene.style_traits.colors_balls:
         colors = _following_poses(scene, colors)
-    return BandCurves(levels, colors, scene.background or constant(palette.background))
+    background = scene.background or constant(palette.background)
+    return BandCurves(levels, colors, background if isinstance(background, Curve) else constant(background.tone))
+
+
+def _blob_colors(scene: Scene) -> list[Curve[Color]]:
+    ball_colors = [ball.color for ball in scene.ball if ball.color]
+    ball_colors += [color for pose in scene.pose for color in pose.color or ()]
+    return [*bands_of(scene).colors, *ball_colors]
+
+
+def blob_alphas(scene: Scene) -> set[int]:
+    if scene.fill:
+        return scene.fill.alphas
+    return {alpha for color in _blob_colors(scene) for alpha in color.alphas}
+
+
+def background_alphas(scene: Scene) -> set[int]:
+    return (scene.background or bands_of(scene).background).alphas
+
+
+def all_colors_cut(scene: Scene) -> bool:
+    """Colours that balls carry blend into each other, so if one of them cuts, they all do."""
+    return scene.cutout or (scene.style_traits.colors_balls and 0 in blob_alphas(scene))
+
+
+def cuts(color: Curve[Color], scene: Scene) -> bool:
+    """Whether its alpha goes through the background. One that fades to nothing cuts all the way, and so never jumps."""
+    return 0 in color.alphas or all_colors_cut(scene)
+
+
+def cutting_alphas(scene: Scene) -> set[int]:
+    """The alphas that go through the background."""
+    if all_colors_cut(scene):
+        return blob_alphas(scene)
+    if scene.fill:
+        return set()
+    return {alpha for color in _blob_colors(scene) if 0 in color.alphas for alpha in color.alphas}
 
 
 def alphas(scene: Scene) -> set[int]:
-    """Every alpha among the scene's colours."""
-    bands = bands_of(scene)
-    ball_colors = [ball.color for ball in scene.ball if ball.color]
-    ball_colors += [color for pose in scene.pose for color in pose.color or ()]
-    return {alpha for color in (bands.background, *bands.colors, *ball_colors) for alpha in color.alphas}
+    """Every alpha that the scene's colours leave in the finished picture."""
+    behind = background_alphas(scene)
+    return behind | (cutting_alphas(scene) if behind == {255} else blob_alphas(scene))

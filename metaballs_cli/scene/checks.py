@@ -11,6 +11,7 @@ from metaballs_cli.scene import bands, floods, loops, pixel_art, rules, source_c
 from metaballs_cli.scene.brushes import Brush, ImageBrush, with_ink
 from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.declare import settings_of
+from metaballs_cli.scene.gradients import Gradient
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.paths import Gather
 from metaballs_cli.scene.sound_checks import check_signal, frames_of_sound, with_sound
@@ -106,6 +107,8 @@ def curves_in(record: object) -> Iterator[tuple[tuple[str | int, ...], Curve[Any
         value = getattr(record, key)
         if isinstance(value, Curve):
             yield (key,), value
+        elif isinstance(value, Gradient):
+            yield from (((key,), curve) for curve in value.curves)
         elif isinstance(value, tuple):
             for index, item in enumerate(value):
                 if isinstance(item, Curve):

@@ -53,6 +53,16 @@ class Color(NamedTuple):
     def with_alpha(self, alpha: int) -> "Color":
         return self._replace(alpha=alpha)
 
+    def over(self, under: "Color") -> "Color":
+        """As a browser lays one colour over another."""
+        if not under.alpha:
+            return self
+        showing = under.alpha * (255 - self.alpha) / 255
+        alpha = self.alpha + showing
+        pairs = zip(self[:3], under[:3], strict=True)
+        red, green, blue = (round((upper * self.alpha + lower * showing) / alpha) for upper, lower in pairs)
+        return Color(red, green, blue, round(alpha))
+
     def blend(self, other: "Color", share: float) -> "Color":
         """Weighted by alpha, so that fading to `transparent` does not pass through grey."""
         if share == 0 or self == other:

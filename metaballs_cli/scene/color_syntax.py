@@ -45,7 +45,7 @@ def _share(argument: str, full: float) -> float:
     return to_number(argument, 0, full) / full
 
 
-def _degrees(hue: str) -> float:
+def to_degrees(hue: str) -> float:
     for unit, degrees in DEGREES_IN.items():
         amount = without_unit(hue, unit)
         if amount is not None:
@@ -77,7 +77,7 @@ def _from_function(name: str, arguments: str) -> Color:
     if name == "rgb":
         shares = [_share(part, full=255) for part in parts[:3]]
     else:
-        degrees = _degrees(parts[0])
+        degrees = to_degrees(parts[0])
         lightness = _share(parts[2], full=100)
         saturation = _share(parts[1], full=100)
         shares = list(colorsys.hls_to_rgb(degrees / 360 % 1, lightness, saturation))

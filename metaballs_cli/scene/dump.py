@@ -4,8 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from metaballs_cli.scene.brushes import Brush, ImageBrush
+from metaballs_cli.scene.curves import Curve
 from metaballs_cli.scene.declare import Schema, record_schema, settings_of, write_record
 from metaballs_cli.scene.files import NOT_STORED
+from metaballs_cli.scene.gradients import Gradient
 from metaballs_cli.scene.layers import GIVEN_AGAIN
 from metaballs_cli.scene.model import DELIVERY, FLEXIBLE, GROUPS, VERSION, Rank, Scene
 from metaballs_cli.scene.rules import idle_keys
@@ -36,7 +38,7 @@ def _without_file_name(brush: Brush | None) -> Brush | None:
 
 def _hide_files(record: object, table: dict[str, Any]) -> None:
     for key in GIVEN_AGAIN.keys() & table.keys():
-        if not isinstance(getattr(record, key), str):  # a string is a name, not a file
+        if not isinstance(getattr(record, key), str | Curve | Gradient):  # a name or colours, and not a file
             table[key] = NOT_STORED
 
 

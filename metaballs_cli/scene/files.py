@@ -1,6 +1,7 @@
 """Settings that name a file: finding it, and refusing one that a scene may not open."""
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from metaballs_cli.scene.declare import ReadContext, ValueKind
 
 NOT_STORED = "(not stored)"  # stands for a file's name in a rendered file
 GIVE_AGAIN = "give that file again with a flag"
+ADDRESS = r"[A-Za-z][A-Za-z0-9+.-]+://"
 
 
 def locate(value: object, context: ReadContext) -> Path:
@@ -26,6 +28,16 @@ def locate(value: object, context: ReadContext) -> Path:
     if not os.path.exists(path) or os.path.isdir(path):
         raise Invalid(f"there is no file {path}; give its path")
     return path.absolute()
+
+
+def locate_regular(value: object, context: ReadContext) -> Path:
+    """A sound or a video, which is read more than once."""
+    if isinstance(value, str) and re.match(ADDRESS, value):
+        raise Invalid(f"takes a file on this computer, not the address {shown(value)}; download it first")
+    path = locate(value, context)
+    if not path.is_file():
+        raise Invalid(f"{path} must be a regular file, not a pipe or a device")
+    return path
 
 
 def locate_artwork(value: object, context: ReadContext) -> Path:

@@ -14,7 +14,9 @@ from metaballs_cli.scene.gradients import Gradient, Length, Linear, Radial, Stop
 from metaballs_cli.scene.values import NUMBER, to_name, to_number
 
 START = re.compile(r"[\s'\"]*(background(-image)?\s*:\s*)?[a-z-]+-gradient\s*\(", re.IGNORECASE)
-FUNCTION = r"(?:background(?:-image)? ?: ?)?(?P<repeating>repeating-)?(?P<kind>linear|radial)-gradient ?\((?P<list>.*)\)"
+FUNCTION = (
+    r"(?:background(?:-image)? ?: ?)?(?P<repeating>repeating-)?(?P<kind>linear|radial)-gradient ?\((?P<list>.*)\)"
+)
 LENGTH = re.compile(rf"(?P<amount>{NUMBER.pattern})(?P<unit>%|vmin)|0")
 PIXELS = re.compile(rf"(?<=[ ,(])(?P<amount>{NUMBER.pattern})px\b")
 ANGLE = re.compile(r"[\d.](deg|grad|rad|turn)\b")

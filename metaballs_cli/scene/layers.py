@@ -15,6 +15,7 @@ from metaballs_cli.scene import rules
 from metaballs_cli.scene.checks import checked
 from metaballs_cli.scene.declare import ReadContext, read_key, read_values, tidy_keys
 from metaballs_cli.scene.given_again import with_files_supplied
+from metaballs_cli.scene.migration import with_version_1_alphas
 from metaballs_cli.scene.model import FLEXIBLE, VERSION, Origin, Rank, Scene
 from metaballs_cli.scene.units import SIZE, Size, to_size
 from metaballs_cli.scene.values import escaped, to_name
@@ -29,7 +30,14 @@ REPLACES = {
     "pose": ("text", "shape"),
 }
 # A rendered file only names these when they are files, so a higher layer must supply one of the keys beside them.
-GIVEN_AGAIN = {"finish": {"finish"}, "audio": {"audio"}, "shape": {"shape", "text", "pose"}, "font": {"font", "shape"}}
+GIVEN_AGAIN = {
+    "finish": {"finish"},
+    "audio": {"audio"},
+    "shape": {"shape", "text", "pose"},
+    "font": {"font", "shape"},
+    "background": {"background"},
+    "fill": {"fill", "color"},
+}
 
 
 class Layer(NamedTuple):
@@ -101,7 +109,8 @@ def _read_layer(layer: Layer, context: ReadContext, later_keys: set[str]) -> dic
         raise Invalid("give [[pose]] tables, or one text or shape; not both", "pose")
     if "size" in table:  # read first, as the layer's pixels are measured against it
         context = context._replace(picture_size=read_key(SIZE, table["size"], context, key="size"))
-    return read_values(Scene, table, context, also=("version",))
+    given = read_values(Scene, table, context, also=("version",))
+    return with_version_1_alphas(given) if version == 1 else given
 
 
 def _still_flexible(layer: Layer, given: dict[str, Any], context: ReadContext) -> list[str]:
@@ -120,7 +129,7 @@ def _is_overlay(scene: Scene) -> bool:
 
 def _without_replaced(scene: Scene, given: dict[str, Any]) -> Scene:
     replaced = {lower for key in given for lower in REPLACES.get(key, ())}
-    if _is_overlay(scene):  # a palette recolours an overlay, and must not make it opaque
+    if scene.scenery or _is_overlay(scene):  # a palette recolours the blobs, and must not hide what is behind them
         replaced.discard("background")
     for key in replaced:
         scene = rules.without(scene, key)

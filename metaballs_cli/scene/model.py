@@ -15,6 +15,7 @@ from metaballs_cli.catalog.motions import MOTIONS, Motion
 from metaballs_cli.catalog.styles import STYLES, Style
 from metaballs_cli.errors import InputError
 from metaballs_cli.scene import units
+from metaballs_cli.scene.backgrounds import BACKGROUND, MEDIA, Background, Media, Scenery
 from metaballs_cli.scene.brushes import BRUSH, Brush
 from metaballs_cli.scene.clock import Clock, Moment, Time
 from metaballs_cli.scene.color import Color
@@ -288,8 +289,15 @@ class Scene(BallDefaults):
         group=LOOK,
         automatic="the palette's",
     )
-    background: Curve[Color] | None = setting(
-        curve_of(COLOR), help="A colour, a curve or `transparent`.", group=LOOK, automatic="the palette's"
+    background: Background | None = setting(
+        BACKGROUND,
+        help="A colour, a curve, `transparent`, a picture, a video, or CSS's linear-gradient() or radial-gradient().",
+        group=LOOK,
+        automatic="the palette's",
+    )
+    fill: Media | None = setting(MEDIA, help="A picture or a video that shows through the blobs.", group=LOOK)
+    cutout: bool = setting(
+        SWITCH, default=False, help="Half-clear colours cut through the background, and do not lie over it.", group=LOOK
     )
     palette: Palette = setting(
         PALETTE,
@@ -397,6 +405,17 @@ class Scene(BallDefaults):
     def finish_traits(self) -> Material:
         finish = self.finish or self.style_traits.finish
         return FINISHES[finish] if isinstance(finish, str) else MATCAP
+
+    @property
+    def scenery(self) -> Scenery | None:
+        """The background, if it is more than one colour."""
+        return None if isinstance(self.background, Curve) else self.background
+
+    @property
+    def media(self) -> dict[str, Media]:
+        """The pictures and videos in the look, by their settings."""
+        given = {"background": self.background, "fill": self.fill}
+        return {key: value for key, value in given.items() if isinstance(value, Media)}
 
     @property
     def motion_traits(self) -> Motion:

@@ -142,8 +142,18 @@ RIVALS = (
     _excluded("motion", by="path", wins_ties=False, otherwise="the balls follow `path`; give one of the two"),
     _excluded("shape", by="text", wins_ties=True, otherwise="give text or a shape, not both"),
     _excluded("text", by="shape", wins_ties=False, otherwise="give text or a shape, not both"),
+    _excluded("fill", by="color", wins_ties=True, otherwise="colours are given"),
+    _excluded("color", by="fill", wins_ties=False, otherwise="the blobs show `fill`; give one of the two"),
     _excluded("tile", by="region", wins_ties=True, otherwise="a region keeps the balls off the edges"),
     _excluded("region", by="tile", wins_ties=False, otherwise="tiles have no walls"),
+)
+FOR_FILLS = (
+    Rule(
+        keys=("style",),
+        needs=lambda scene: scene.fill is None or scene.style_traits.traceable,
+        decided_by=("fill",),
+        otherwise="`fill` takes the place of its colours; give one of the two, and light a fill with --finish",
+    ),
 )
 DETAILS = (
     Rule(
@@ -216,15 +226,15 @@ DETAILS = (
         otherwise="decay 0 leaves no trail",
     ),
     Rule(
-        keys=("threshold", "color", "background", "palette", "edges"),
+        keys=("threshold", "color", "background", "cutout", "palette", "edges"),
         needs=lambda scene: scene.style_traits.takes_colors,
         decided_by=("style",),
         otherwise="the field style shows the buffer itself, in grey",
     ),
     Rule(
         keys=("palette",),
-        needs=lambda scene: scene.color is None or scene.background is None,
-        decided_by=("color", "background"),
+        needs=lambda scene: (scene.color is None and scene.fill is None) or scene.background is None,
+        decided_by=("color", "fill", "background"),
         otherwise="the colours and the background are both given",
     ),
     Rule(
@@ -241,7 +251,7 @@ DETAILS = (
     ),
 )
 # Each round judges the scene that the round before left. Within one, order decides only which fault is named first.
-ROUNDS = (FOR_GENERATED_BALLS, RIVALS, DETAILS)
+ROUNDS = (FOR_GENERATED_BALLS, RIVALS, FOR_FILLS, DETAILS)
 
 BALL_RULES = (
     BallRule(key="color", needs=_shows_its_color, decided_by=("style",), remedy='style = "mix"'),
