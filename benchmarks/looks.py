@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import baselines
+import numpy as np
 import reference
 from measure import BENCH, REPEATS, row, seconds_to_exhaust, table
 
@@ -18,6 +19,8 @@ LOOP_REPEATS = 5  # every row is divided by this time, so it gets more runs
 GLOWING = ("bands", "outline", "mix", "gloss")
 EFFECTS = (("shadow", 0.5), ("blur", 0.004), ("blur", 0.05), ("grain", 0.3))
 MOTION_TEXTS = {"gather": "HELLO"}
+TWO_COLOR_LOGO = np.pad(np.array([[[230, 40, 90, 255], [40, 160, 240, 255]]], np.uint8), ((1, 1), (1, 1), (0, 0)))
+TWO_COLOR_LOGO = TWO_COLOR_LOGO.repeat(128, axis=0).repeat(128, axis=1)
 MEASURED_BRUSH = "cosine"  # the default, which the motions' rows have already
 
 
@@ -44,6 +47,9 @@ def cases() -> dict[str, Scene]:
         scenes[f"{style} + glow"] = load_scene(BENCH, style=style, glow=True)
     for effect, amount in EFFECTS:
         scenes[f"{effect} {amount}"] = load_scene(BENCH, **{effect: amount})
+    scenes["dither bayer"] = load_scene(BENCH, dither="bayer")
+    scenes["dither, scale 6"] = load_scene(size="320x180", scale=6, dither="bayer")
+    scenes["color source"] = load_scene(size="1080p", shape=TWO_COLOR_LOGO, color="source", motion="gather")
     for motion in MOTIONS:
         scenes[f"motion {motion}"] = load_scene(size="1080p", motion=motion, text=MOTION_TEXTS.get(motion))
     for brush in BRUSHES:

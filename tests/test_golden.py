@@ -42,7 +42,21 @@ def wedge():
     return (height / height.max() * 255).astype(np.uint8)
 
 
+def badge():
+    """A disc of two colours, with a white bar on it."""
+    y, x = np.mgrid[-32:32, -32:32]
+    rgba = np.where(x[..., None] < y[..., None], [230, 40, 90, 255], [40, 160, 240, 255])
+    rgba[(abs(x) < 18) & (abs(y) < 5)] = 255
+    rgba[np.hypot(x, y) > 30] = 0
+    return rgba.astype(np.uint8)
+
+
 FEATURES = {
+    "source-gather": {"shape": badge(), "color": "source", "motion": "gather"},
+    "source-to-word": {"pose": [{"shape": badge()}, {"text": "Hi"}], "color": "source"},
+    "dither-bands": {"dither": "bayer"},
+    "dither-gradient": {"dither": "bayer", "style": "gradient"},
+    "dither-one-bit": {"dither": "bayer", "color": "white", "background": "black"},
     "glow": {"glow": True, "balls": 3, "radius": 0.25},
     "glow-outline": {"glow": True, "style": "outline", "palette": "neon", "balls": 2, "radius": 0.3},
     "shadow": {"shadow": 0.6, "background": "ivory", "balls": 3, "radius": 0.25},
@@ -90,6 +104,7 @@ def every_case():
         for value in values:
             cases[f"{key}-{value}"] = CLIP | {key: value}
     cases["motion-gather"]["text"] = "Hi"
+    cases["preset-pixel"] |= {"size": "48x27", "scale": 2}
     return cases
 
 

@@ -177,8 +177,9 @@ def _laid_over(scene: Scene, layer: Layer, later_keys: set[str], final_size: Siz
 def _below_flags(scene: Scene) -> Scene:
     """The scene as a starting point, whose own flags give way to new ones."""
     origins = {key: origin._replace(rank=min(origin.rank, Rank.FILE)) for key, origin in scene.origins.items()}
-    if "frames" not in origins:  # it was worked out, and will be again
-        scene = rules.without(scene, "frames")
+    for key in ("frames", "style", "edges", "background"):
+        if key not in origins:  # it was worked out, and will be again
+            scene = rules.without(scene, key)
     return scene.unchecked(origins=origins)
 
 

@@ -10,7 +10,6 @@ from metaballs_cli.scene.rules import overruled, without
 
 # The settings that make colours of their own unless they are left at their defaults, and how.
 ADDING_COLORS = {
-    "finish": "lighting makes others",
     "glow": "a glow makes others",
     "shadow": "a shadow makes others",
     "blur": "a blur makes others",
@@ -25,6 +24,8 @@ def _rivals(scene: Scene) -> Iterator[tuple[str, str]]:
         yield "style", f"the {scene.style} style has no bands to shade between"
     if scene.edges == "smooth" and "edges" in scene.origins:
         yield "edges", "smooth edges make others"
+    if scene.finish not in (None, "flat"):
+        yield "finish", "lighting makes others"
     declared = settings_of(Scene)
     for key, reason in ADDING_COLORS.items():
         if key in declared and getattr(scene, key) != declared[key].default:

@@ -78,7 +78,6 @@ def with_contrasting_ground(scene: Scene) -> Scene:
     """A dark logo would vanish into the default background, so it gets a light one."""
     if not scene.source_poses or scene.origins.keys() & {"background", "palette"}:
         return scene
-    scene = without(scene, "background")
     swatches = [_swatch(scene, index) for index in scene.source_poses]
     usual = bands_of(scene).background.first
     lost = max(_share_lost(swatch, usual) for swatch in swatches)

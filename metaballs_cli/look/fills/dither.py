@@ -8,11 +8,10 @@ from metaballs_cli.arrays import Indices
 from metaballs_cli.look.coverage import Coverage
 from metaballs_cli.look.fills import PaletteFill
 
-# Bayer's matrix of four pixels a side: the order in which they take the next colour.
-ORDER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.float32)
-# Only the three most regular patterns are used: dots, a chequerboard and holes. Those between them look like noise.
-PATTERNS = 4
-PATTERN = (ORDER // (ORDER.size // PATTERNS)) / (PATTERNS - 1)
+# Bayer's smallest matrix makes dots, a chequerboard and holes. The further patterns of larger ones look like noise.
+ORDER = np.array([[0, 2], [3, 1]], np.float32)
+PATTERNS = ORDER.size
+PATTERN = ORDER / (PATTERNS - 1)  # how far through a span each pixel takes the next colour
 BAND_SHADED = 0.28  # of a band's width, at each of its sides; its middle stays flat
 LONE_BAND_SHADED = 0.45  # of its threshold
 TOP_LEVEL = 255
