@@ -84,7 +84,7 @@ def test_max_size_lowers_a_presets_scale_and_keeps_its_pixels():
 
 @pytest.mark.parametrize("look", [{}, {"style": "gradient"}, {"text": "Hi"}, {"motion": "flood", "frames": 12}])
 def test_a_dithered_file_has_only_the_colours_given(look):
-    render(load_scene(**{"size": "96x54", "frames": 3} | look, **COLORS, dither="bayer"), "out.gif")
+    render(load_scene(**{"size": "96x54", "frames": 3, "balls": 20} | look, **COLORS, dither="bayer"), "out.gif")
     assert colors_in(decoded("out.gif")) == GIVEN
 
 

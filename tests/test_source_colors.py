@@ -106,7 +106,8 @@ def test_a_shaded_white_ring_is_cut_whole():
 
 
 def test_a_mark_that_fades_into_its_badge_leaves_the_silhouette_and_a_note():
-    fade = '<linearGradient id="g"><stop stop-color="#0ff"/><stop offset="1" stop-color="#c00"/></linearGradient>'
+    fade = '<linearGradient id="g" x2="0" y2="1"><stop stop-color="#0ff"/>'
+    fade += '<stop offset="1" stop-color="#c00"/></linearGradient>'
     body = '<path d="M0 0h100v100H0z" fill="#c00"/><path d="M20 20h60v25H20z" fill="url(#g)"/>'
     logo = read_logo(Path(svg(fade + body + '<path d="M20 55h60v30H20z" fill="#0ff"/>')))
     assert logo.coverage((100, 100))[5:-5, 5:-5].min() == 1

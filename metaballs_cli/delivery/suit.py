@@ -122,7 +122,7 @@ def _traceable(scene: Scene, format: Format, notes: list[str]) -> Scene:
         scene = _give_way(scene, "background", flat, notes=notes)
     if scene.fill:
         scene = _give_way(scene, "fill", flat, notes=notes)
-    if not scene.style_traits.traceable:
+    if not (scene.style_traits.traceable or scene.dithers):  # a dither is written as squares
         scene = _give_way(scene, "style", obstacle, notes=notes)
     if scene.depth is None and not scene.is_pixel_art:
         scene = scene.unchecked(depth=VECTOR_DEPTH)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from metaballs_cli.scene.artwork import artwork_of
 from metaballs_cli.scene.bands import bands_of
-from metaballs_cli.scene.color import BLACK, WHITE, Color, to_oklab
+from metaballs_cli.scene.color import BLACK, WHITE, Color, decode_light, to_oklab
 from metaballs_cli.scene.color_syntax import SOURCE
 from metaballs_cli.scene.curves import constant
 from metaballs_cli.scene.model import Scene
@@ -17,9 +17,11 @@ if TYPE_CHECKING:
 
 MIXING_STYLE = "mix"
 PAPER = Color(250, 249, 246)
-# Differences in Oklab's lightness, from the background's.
-VISIBLE = 0.17
-READABLE = 0.3
+# Contrast ratios with the background, as WCAG measures them.
+VISIBLE = 1.6
+READABLE = 3
+LUMINANCE = (0.2126, 0.7152, 0.0722)
+FLARE = 0.05
 MOST_LOST = 0.3  # the share of a logo's outline that may vanish into the automatic background
 LEAST_CHROMA = 0.04  # any less is a grey
 
@@ -61,9 +63,16 @@ def _swatch(scene: Scene, index: int) -> "Swatch":
     return swatch_of(artwork_of(scene, index, aspect=1))
 
 
+def _luminance(color: Color) -> float:
+    return sum(weight * decode_light(level) for weight, level in zip(LUMINANCE, color[:3], strict=True))
+
+
 def _contrast(color: Color, ground: Color) -> float:
     """A clear ground could be any page, so every colour counts as showing on it."""
-    return abs(to_oklab(color)[0] - to_oklab(ground)[0]) if ground.alpha else 1
+    if not ground.alpha:
+        return math.inf
+    darker, lighter = sorted([_luminance(color), _luminance(ground)])
+    return (lighter + FLARE) / (darker + FLARE)
 
 
 def _chroma(color: Color) -> float:
