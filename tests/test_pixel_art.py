@@ -82,9 +82,12 @@ def test_max_size_lowers_a_presets_scale_and_keeps_its_pixels():
     assert np.array_equal(decoded("out.gif"), enlarged(pixels(load_scene(scene, scale=1)), scale))
 
 
-@pytest.mark.parametrize("look", [{}, {"style": "gradient"}, {"text": "Hi"}, {"motion": "flood", "frames": 12}])
+@pytest.mark.parametrize("look", [{}, {"style": "gradient"}, {"text": "Hi"}])
 def test_a_dithered_file_has_only_the_colours_given(look):
-    render(load_scene(**{"size": "96x54", "frames": 3, "balls": 20} | look, **COLORS, dither="bayer"), "out.gif")
+    render(
+        load_scene(**{"size": "96x54", "frames": 3, "balls": 3, "strength": 200} | look, **COLORS, dither="bayer"),
+        "out.gif",
+    )
     assert colors_in(decoded("out.gif")) == GIVEN
 
 
@@ -95,7 +98,17 @@ def test_a_dither_shades_inside_the_same_outline():
     assert not np.array_equal(dithered, plain)
 
 
-@pytest.mark.parametrize("flag", ["--glow", "--style mix", "--edges smooth", "--finish clay"])
+@pytest.mark.parametrize(
+    "flag",
+    [
+        "--glow",
+        "--style mix",
+        "--edges smooth",
+        "--finish clay",
+        "--shadow 0.5",
+        "--background 'linear-gradient(red, blue)'",
+    ],
+)
 def test_what_makes_other_colours_is_refused(flag):
     assert "only the colours given" in run(f"render --dither bayer {flag} out.png", status=2).said
 

@@ -26,9 +26,11 @@ def _rivals(scene: Scene) -> Iterator[tuple[str, str]]:
         yield "edges", "smooth edges make others"
     if scene.finish not in (None, "flat"):
         yield "finish", "lighting makes others"
+    if scene.scenery:
+        yield "background", "a picture or a gradient brings others"
     declared = settings_of(Scene)
     for key, reason in ADDING_COLORS.items():
-        if key in declared and getattr(scene, key) != declared[key].default:
+        if getattr(scene, key) != declared[key].default:
             yield key, reason
 
 

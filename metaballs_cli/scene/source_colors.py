@@ -1,6 +1,7 @@
 """What `color = "source"` decides for the rest of a scene: its style, its ground, and the colours beside the logo."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -32,28 +33,34 @@ def _without_source(scene: Scene) -> Scene:
     return without(scene, "color") if scene.color == SOURCE else scene
 
 
+def _rivals(scene: Scene) -> Iterator[tuple[str, str]]:
+    """Each setting that cannot go with a logo's own colours, and why."""
+    if not scene.style_traits.colors_balls:
+        yield "style", f"{scene.style} cannot show a logo's own colours; leave it out, and light them with --finish"
+    if scene.dithers:
+        yield "dither", "uses only the colours given, and a logo's own blend as it flows; give one of the two"
+    if scene.fill:
+        yield "fill", "would hide the logo's own colours; give one of the two"
+
+
 def with_mixing_style(scene: Scene) -> Scene:
     """Only a style in which balls carry colours can bring a logo's."""
     if not scene.source_poses:
         if scene.color != SOURCE:
             return scene
-        if not scene.pose and not overruled(scene, "color", by=("text", "shape")):
+        has_logo = any(pose.shape for pose in scene.poses)  # then each has colours of its own
+        if not has_logo and not overruled(scene, "color", by=("text", "shape", "pose")):
             raise scene.error("color", "`source` is a logo's own colours, so it needs --shape")
-        if scene.pose and not any(pose.shape for pose in scene.pose) and not overruled(scene, "color", by=("pose",)):
-            raise scene.error("color", "`source` is a logo's own colours, and every pose is text")
         return without(scene, "color")
 
     key = "color" if scene.color == SOURCE else "pose"
-    for rival, clashes in (("style", not scene.style_traits.colors_balls), ("dither", scene.dithers)):
-        if not clashes:
-            continue
+    for rival, problem in _rivals(scene):
         if scene.origin(rival).rank < scene.origin(key).rank:
             scene = without(scene, rival)
         elif overruled(scene, key, by=(rival,)):
             return _without_source(scene)
         else:
-            advice = "leave it out; --finish lights a logo in its own colours" if rival == "style" else "leave it out"
-            raise scene.error(rival, f"{getattr(scene, rival)} cannot show a logo's own colours; {advice}")
+            raise scene.error(rival, problem)
     return scene if scene.style_traits.colors_balls else scene.unchecked(style=MIXING_STYLE)
 
 
