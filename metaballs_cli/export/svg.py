@@ -15,7 +15,7 @@ from metaballs_cli.look.coverage import in_steps
 from metaballs_cli.look.fills.outline import line_width
 from metaballs_cli.look.frames import Frame
 from metaballs_cli.pipeline.clip import Clip
-from metaballs_cli.scene.color import Color
+from metaballs_cli.scene.color import BLACK, Color
 from metaballs_cli.scene.color_syntax import to_hex
 from metaballs_cli.vector.trace import Ring, trace
 
@@ -61,6 +61,24 @@ def _stroked(shapes: list[Shape], width: float) -> Iterator[str]:
         yield f'<path fill="none" {_paint("stroke", shape.color)} stroke-width="{width:.3g}" d="{shape.path_data}"/>'
 
 
+def _with_lines_cut_out(elements: Iterable[str], lines: list[Shape], width: float) -> list[str]:
+    """A line that is not opaque takes the place of what is under it, as it does in a picture."""
+    holes = [line._replace(color=BLACK) for line in lines if line.color.alpha < FULL_ALPHA]
+    under = list(elements)
+    if not holes or not under:
+        return under
+    everything = '<rect width="100%" height="100%" fill="#ffffff"/>'
+    return [
+        '<mask id="lines">',
+        everything,
+        *_stroked(holes, width),
+        "</mask>",
+        '<g mask="url(#lines)">',
+        *under,
+        "</g>",
+    ]
+
+
 def _elements(clip: Clip, field: Field) -> list[str]:
     width, height = clip.size
     bands = clip.look.bands(field.number)
@@ -71,7 +89,8 @@ def _elements(clip: Clip, field: Field) -> list[str]:
     ]
     if clip.scene.style_traits.draws_lines:
         solid = shapes[-1:] if clip.scene.motion_traits.floods else []  # lines alone would cover nothing
-        return [*_filled([background, *solid]), *_stroked(shapes, line_width(clip.scene, field.number))]
+        line = line_width(clip.scene, field.number)
+        return [*_with_lines_cut_out(_filled([background, *solid]), shapes, line), *_stroked(shapes, line)]
     return list(_filled([background, *shapes]))
 
 

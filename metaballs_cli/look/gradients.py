@@ -80,7 +80,7 @@ def _positions(gradient: Gradient, *, length: float, shorter: int) -> list[float
 
 def _leg(start: Color, end: Color, gradient: Gradient) -> Floats:
     """Even steps from one colour to the next, as sRGB and alpha from 0 to 1."""
-    ends = np.array([start, end]) / 255
+    ends: Floats = np.array([start, end]) / 255
     if gradient.space == "srgb":
         return ends
     import coloraide
