@@ -6,14 +6,14 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from metaballs_cli.arrays import Box, Colors, Floats
+from metaballs_cli.arrays import Box, Colors, Floats, strips
 from metaballs_cli.look.enlarge import FRACTION_BITS, ONE, Grid
 from metaballs_cli.look.frames import PACKED
 
 Fine = NDArray[np.uint16]  # rows of channels, four to a pixel, with ONE step to a level
 CHANNELS = 4
 FINE_WHITE = 255 * ONE
-STRIP_VALUES = 1 << 17  # temporaries of this size stay in the processor's cache
+STRIP_VALUES = 1 << 18  # temporaries of this size stay in the processor's cache
 PERIOD = 8  # pixels a side of the pattern. An ordered one compresses far better than noise
 
 
@@ -47,11 +47,19 @@ def _turned(values: Fine) -> Fine:
     return np.ascontiguousarray(values.view(np.uint64).T).view(np.uint16)
 
 
+def _interleaved(planes: Floats) -> Fine:
+    _, height, width = planes.shape
+    cells = np.empty((height, width * CHANNELS), np.uint16)
+    for rows in strips((height, width)):
+        for channel, plane in enumerate(planes):
+            cells[rows, channel::CHANNELS] = plane[rows].clip(0, 1) * FINE_WHITE + 0.5
+    return cells
+
+
 def fine_strips(grid: Grid, planes: Floats) -> Iterator[tuple[Box, Fine]]:
     """The grid's box a strip at a time, from four planes of 0 to 1 over its `bordered` cells."""
     box, cell = grid
-    levels = (planes * FINE_WHITE + 0.5).clip(0, FINE_WHITE).astype(np.uint16)
-    cells = np.stack(list(levels), axis=-1).reshape(levels.shape[1], -1)
+    cells = _interleaved(planes)
     # What is enlarged begins in the middle of the border's cell.
     left = grid.covered.left - cell + cell // 2
     top = grid.covered.top - cell + cell // 2

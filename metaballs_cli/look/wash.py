@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaballs_cli.arrays import Box, Colors, Floats, cropped
+from metaballs_cli.arrays import Box, Colors, Floats, cropped, strips
 from metaballs_cli.look.dithered import dither, dithered, fine_strips
 from metaballs_cli.look.enlarge import Grid
 from metaballs_cli.look.frames import TINY_ALPHA
@@ -14,7 +14,7 @@ from metaballs_cli.scene.color import Color
 
 
 class Wash(NamedTuple):
-    """Planes of 0 to 1 over a grid's bordered cells. It is clear outside the grid's box.
+    """Planes of 0 to 1 over a grid's bordered cells. It fades to nothing within the grid's box.
 
     Whatever shows a transparent picture will blend it in sRGB, and needs another alpha than linear light does to give
     the same look. So a wash has both.
@@ -56,17 +56,23 @@ def _on_one_grid(washes: Sequence[Wash]) -> tuple[Grid, list[Wash]]:
 def _blended(washes: Sequence[Wash], ground: Color) -> Floats:
     """Planes of sRGB and alpha. The washes share a grid."""
     solidity = ground.alpha / 255
-    light = to_light(np.array(ground[:3], np.float32)[:, None, None] / 255)
-    alpha = np.full_like(washes[0].alpha, solidity)
-    for wash in washes:
-        if solidity == 1:
-            share = wash.opacity
-        else:
-            cover = wash.alpha + (wash.opacity - wash.alpha) * solidity
-            share = cover / (cover + (1 - cover) * alpha + TINY_ALPHA)
-            alpha += (1 - alpha) * wash.alpha
-        light = light + (wash.colors - light) * share
-    return np.concatenate([to_srgb(light), alpha])
+    ground_light = to_light(np.array(ground[:3], np.float32)[:, None, None] / 255)
+    shape = washes[0].grid.bordered.shape
+    planes = np.empty((4, *shape), np.float32)
+    for rows in strips((shape[0], shape[1] * len(planes))):
+        light = ground_light
+        alpha = planes[3:, rows]
+        alpha[:] = solidity
+        for wash in washes:
+            colors, opacity, own_alpha = (values[:, rows] for values in wash[1:])
+            share = opacity
+            if solidity < 1:
+                cover = own_alpha + (opacity - own_alpha) * solidity
+                share = cover / (cover + (1 - cover) * alpha + TINY_ALPHA)
+                alpha += (1 - alpha) * own_alpha
+            light = light + (colors - light) * share
+        planes[:3, rows] = to_srgb(light)
+    return planes
 
 
 def on_color(washes: Sequence[Wash], ground: Color) -> tuple[Box, Colors]:

@@ -9,7 +9,7 @@ from metaballs_cli.look.wash import Wash
 from metaballs_cli.scene.color import CLEAR
 from metaballs_cli.scene.model import Scene
 
-CELLS_A_SPREAD = 2  # with fewer, the grid would show
+CELLS_A_SPREAD = 1.5  # with fewer, the grid would show
 
 
 class Blur(Effect):

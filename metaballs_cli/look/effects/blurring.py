@@ -27,8 +27,9 @@ def _product(left: Floats, right: Floats) -> Floats:
     """`left @ right` in blocks so small that BLAS does not start threads, which would fight ours for the cores."""
     rows, columns = left.shape
     block_rows = max(2, SINGLE_THREAD_WORK // right.size)
-    blocks = np.zeros((math.ceil(rows / block_rows), block_rows, columns), np.float32)
+    blocks = np.empty((math.ceil(rows / block_rows), block_rows, columns), np.float32)
     blocks.reshape(-1, columns)[:rows] = left
+    blocks.reshape(-1, columns)[rows:] = 0
     product: Floats = blocks @ right
     return product.reshape(-1, right.shape[1])[:rows]
 
@@ -99,6 +100,13 @@ def _blocks(length: int, *, cell: int, spread: float, shift: float, wrap: bool) 
     return blocks
 
 
+def _columns(values: Floats, wanted: Integers) -> Floats:
+    """Only those that wrap round need to be copied."""
+    if wanted[-1] - wanted[0] == len(wanted) - 1:
+        return values[:, wanted[0] : wanted[-1] + 1]
+    return values.take(wanted, axis=1)
+
+
 def _along_rows(planes: Floats, blocks: list[_Block], held: slice, wanted: slice) -> Floats:
     """Blurs each row, from the cells `held` to the bordered cells `wanted`. Rows and columns come out swapped."""
     count, rows, _ = planes.shape
@@ -108,7 +116,7 @@ def _along_rows(planes: Floats, blocks: list[_Block], held: slice, wanted: slice
         stop = min(first + BLOCK, wanted.stop)
         drawn = (sources >= held.start) & (sources < held.stop)
         if start < stop and drawn.any():
-            near = planes.take(sources[drawn] - held.start, axis=2).reshape(count * rows, -1)
+            near = _columns(planes.reshape(count * rows, -1), sources[drawn] - held.start)
             run = _product(near, weights[drawn, start - first : stop - first]).reshape(count, rows, -1)
             blurred[:, start - wanted.start : stop - wanted.start] = run.transpose(0, 2, 1)
     return blurred
