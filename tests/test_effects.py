@@ -153,8 +153,8 @@ def test_grain_leaves_alpha_alone():
 
 def test_a_text_seed_gives_the_same_grain_from_the_stored_scene():
     scene = disc(grain=0.5, seed="plum")
-    render(scene, "a.png")
-    assert (still(load_scene("a.png")) == still(scene)).all()
+    render(scene, "a.apng")
+    assert (still(load_scene("a.apng")) == still(scene)).all()
 
 
 @pytest.mark.parametrize("name", ["a.gif", "a.webp", "a.apng"])
@@ -175,7 +175,7 @@ def test_effects_do_not_depend_on_the_jobs():
 @pytest.mark.parametrize("key", ["shadow", "blur", "grain"])
 def test_svg_refuses_an_effect(key):
     with pytest.raises(InputError, match=f"--{key}: SVG holds"):
-        render(disc(**{key: 0.1}), "a.svg")
+        render(disc(**{key: 0.1}), "a.svg", range=0)
 
 
 @pytest.mark.parametrize("key", ["shadow", "blur"])
