@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import decoded, pixels, still
+from helpers import ROOT, decoded, pixels, still
 from PIL import Image
 
 from metaballs_cli import InputError, load_scene, render
@@ -119,6 +119,18 @@ def test_a_wash_is_the_same_on_a_picture_as_on_a_colour(level):
     lay_on_picture(washes, picture)
     error = unpack(picture).astype(int) - unpack(on_color(washes, grey)[1])
     assert np.abs(error).max() <= 8  # over a picture, a level's square stands in for its light
+
+
+@pytest.mark.parametrize("look", [*SOFT, {"grain": 0.5}], ids=str)
+def test_an_effect_is_the_same_over_a_plain_gradient_as_over_its_colour(look):
+    error = seen(background="linear-gradient(#80a0c0, #80a0c0)", **look) - seen(background="#80a0c0", **look)
+    assert np.abs(error).max() <= 8  # as above
+
+
+def test_a_stored_glow_stays_close_to_what_version_1_drew():
+    """The first release wrote the file. It blended its halo in sRGB, so the two are not equal."""
+    file = ROOT / "tests/stored/glow-v1/neon.apng"
+    assert np.abs(pixels(load_scene(file)).astype(int) - decoded(file)).mean() < 4  # 23 with no glow at all
 
 
 def grain_on_grey(**settings):

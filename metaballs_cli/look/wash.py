@@ -90,11 +90,16 @@ def lay_on_picture(washes: Sequence[Wash], picture: Colors) -> None:
     grid, washes = _on_one_grid(washes)
     on_black = _blended(washes, Color(0, 0, 0, 255))
     on_white = _blended(washes, Color(255, 255, 255, 255))
+    on_black[3] = 0  # all of the picture's alpha passes
     passed = np.sqrt(np.maximum(np.square(on_white) - np.square(on_black), 0))
-    for (strip, added), (_, gain) in zip(fine_strips(grid, on_black), fine_strips(grid, passed), strict=True):
+    additions = fine_strips(grid, on_black) if on_black.any() else None  # a shadow adds no light
+    for strip, gain in fine_strips(grid, passed):
         pixels = picture[strip.slices]
-        light = np.multiply(gain, pixels.view(np.uint8), dtype=np.float32)
-        light *= 1 / 255
-        light *= light
-        light += np.square(added, dtype=np.float32)
-        dither(np.sqrt(light, out=light).astype(np.uint16), strip, out=pixels)
+        levels = np.multiply(gain, pixels.view(np.uint8), dtype=np.float32)
+        levels *= 1 / 255
+        if additions:
+            _, added = next(additions)
+            light = np.square(levels, out=levels)
+            light += np.square(added, dtype=np.float32)
+            levels = np.sqrt(light, out=light)
+        dither(levels.astype(np.uint16), strip, out=pixels)
