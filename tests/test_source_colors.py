@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import run, still
+from helpers import decoded, run, still
 
 from metaballs_cli import InputError, load_scene, render
 from metaballs_cli.api.rendering import digest
@@ -34,6 +34,16 @@ def test_a_held_logo_is_exact_and_sharp(extra):
     assert picture[35, 90:99].tolist() == [RED] * 9
     assert picture[35, 101:110].tolist() == [BLUE] * 9
     assert picture[50, 90:110].tolist() == [WHITE] * 20
+
+
+def test_a_gif_holds_them_exactly():
+    render(load_scene(**CLIP, shape=svg(HALVES), motion="gather"), "out.gif")
+    assert decoded("out.gif")[20, 50, [90, 110]].tolist() == [RED, BLUE]
+
+
+def test_no_colour_crosses_a_narrow_gap():
+    logo = read_logo(Path(svg('<path d="M0 0h47v100H0z" fill="#e01e5a"/><path d="M50 0h50v100H50z" fill="#36c5f0"/>')))
+    assert logo.colors((100, 100))[50, [46, 50]].tolist() == [RED, BLUE]
 
 
 def test_ink_still_cuts_a_mark_out():

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from typing import TYPE_CHECKING
 
 from metaballs_cli.scene.artwork import artwork_of
@@ -20,7 +21,7 @@ MIXING_STYLE = "mix"
 PAPER = Color(250, 249, 246)
 # Contrast ratios with the background, as WCAG measures them.
 VISIBLE = 1.6
-READABLE = 3
+READABLE = (4.5, 3)  # what words should have, and what will do
 LUMINANCE = (0.2126, 0.7152, 0.0722)
 FLARE = 0.05
 MOST_LOST = 0.3  # the share of a logo's outline that may vanish into the automatic background
@@ -109,15 +110,17 @@ class Companions:
         self._ground = bands_of(scene).background.first
         self._colors = {index: [Color(*rgb) for rgb, _ in _swatch(scene, index).body] for index in scene.source_poses}
 
-    def _showing(self, colors: list[Color], contrast: float) -> list[Color]:
-        """Those with enough contrast, and no greys if any of them is a hue. Failing all, black or white."""
-        showing = [color for color in colors if _contrast(color, self._ground) >= contrast]
-        hues = [color for color in showing if _chroma(color) >= LEAST_CHROMA]
-        return hues or showing or [max(WHITE, BLACK, key=lambda color: _contrast(color, self._ground))]
+    def _showing(self, colors: list[Color], contrasts: tuple[float, ...]) -> list[Color]:
+        """Hues with the first of the contrasts that some have. Failing that, greys, and then black or white."""
+        hues = [color for color in colors if _chroma(color) >= LEAST_CHROMA]
+        for candidates, contrast in product((hues, colors), contrasts):
+            if showing := [color for color in candidates if _contrast(color, self._ground) >= contrast]:
+                return showing
+        return [max(WHITE, BLACK, key=lambda color: _contrast(color, self._ground))]
 
     def of_balls(self) -> list[Color]:
         every_color = dict.fromkeys(color for colors in self._colors.values() for color in colors)
-        return self._showing(list(every_color), VISIBLE)
+        return self._showing(list(every_color), (VISIBLE,))
 
     def of_pose(self, index: int) -> Color:
         """The leading colour of the last logo up to this pose, or else of the first one."""
