@@ -105,7 +105,7 @@ class Video(Footage):
         shape = f"({width}/{height}/sar)"  # in the video's pixels, which may not be square
         exact = "bicubic+accurate_rnd+full_chroma_int+full_chroma_inp"
         filters = [
-            f"fps={fps}:start_time={float(run_up / fps):.6f}",
+            f"fps={fps}:eof_action=pass:start_time={float(run_up / fps):.6f}",
             f"tpad=stop_mode=clone:stop={math.ceil(fps)}",  # the last frame's length is not always known
             f"trim=start_frame={first - run_up}",
             *([TONE_MAPPING] if self._is_high_range else []),
