@@ -127,6 +127,15 @@ def test_an_effect_is_the_same_over_a_plain_gradient_as_over_its_colour(look):
     assert np.abs(error).max() <= 8  # as above
 
 
+@pytest.mark.parametrize(("look", "alpha"), [({"color": "transparent"}, 0), ({"color": "f008", "cutout": True}, 136)])
+def test_a_blurred_hole_still_cuts_through_the_background(look, alpha):
+    assert seen(blur=0.02, **look)[108, 108, 3] == alpha
+
+
+def test_a_blur_softens_a_hole():
+    assert len(np.unique(seen(blur=0.05, color="transparent")[108, :, 3])) > 30  # a sharp edge has a few shades
+
+
 def test_a_stored_glow_stays_close_to_what_version_1_drew():
     """The first release wrote the file. It blended its halo in sRGB, so the two are not equal."""
     file = ROOT / "tests/stored/glow-v1/neon.apng"

@@ -5,7 +5,7 @@ from functools import partial
 from metaballs_cli.engine.fields import Field, Needs
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.look.backdrop import Backdrop
-from metaballs_cli.look.compose import composed
+from metaballs_cli.look.compose import blobs_of, composed
 from metaballs_cli.look.coverage import EDGE_STEPS, Contours, Coverage
 from metaballs_cli.look.cutout import as_layer, cutter_of, with_holes
 from metaballs_cli.look.fills import Fill
@@ -101,7 +101,7 @@ class Look:
         hiding = Layers(as_layer(self._cutter.draw(coverage, self._backdrop.hiding_bands(number))))
         for effect in self._effects:  # a blur softens the holes too
             hiding = effect.apply(hiding, number)
-        cut = partial(with_holes, drawing=layers.drawing, hiding=hiding.drawing)
+        cut = partial(with_holes, drawing=blobs_of(layers), hiding=blobs_of(hiding))
         return composed(layers, self._backdrop.changed(cut, number), number)
 
     def shade(self, field: Field) -> Frame:

@@ -49,6 +49,14 @@ def _behind_drawing(layers: Layers, backdrop: Backdrop, number: int) -> ColorFra
     return ColorFrame.blank(size, color)
 
 
+def blobs_of(layers: Layers) -> Frame:
+    """The drawing, blurred or not, without what lies behind it."""
+    if not layers.blurred:
+        return layers.drawing
+    box, pixels = on_color(layers.washes[-1:], CLEAR)
+    return ColorFrame(layers.drawing.size, box, pixels, packed(CLEAR))
+
+
 def composed(layers: Layers, backdrop: Backdrop, number: int) -> Frame:
     """`layers.drawing` is on a clear ground."""
     drawing = layers.drawing

@@ -42,11 +42,15 @@ class Finish(Stage):
 
 
 class Layers:
-    """A drawing, and the washes that lie between it and the backdrop, the lowest first."""
+    """A drawing, and the washes that lie between it and the backdrop, the lowest first.
 
-    def __init__(self, drawing: Frame, washes: tuple["Wash", ...] = ()) -> None:
+    Once the drawing is `blurred`, it is blank, and the last wash stands for it.
+    """
+
+    def __init__(self, drawing: Frame, washes: tuple["Wash", ...] = (), *, blurred: bool = False) -> None:
         self.drawing = drawing
         self.washes = washes
+        self.blurred = blurred
 
     def with_wash(self, wash: "Wash") -> "Layers":
         return Layers(self.drawing, (*self.washes, wash))

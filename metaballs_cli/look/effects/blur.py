@@ -34,4 +34,4 @@ class Blur(Effect):
         target = gaussian.reached_from(source)
         soft = gaussian.blurred(planes, source, target)
         wash = Wash(target, colors_of(soft), opacity=soft[3:], alpha=soft[3:])
-        return Layers(ColorFrame.blank(drawing.size, CLEAR), (*layers.washes, wash))
+        return Layers(ColorFrame.blank(drawing.size, CLEAR), (*layers.washes, wash), blurred=True)
