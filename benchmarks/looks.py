@@ -6,6 +6,7 @@ import baselines
 import numpy as np
 import reference
 from measure import BENCH, REPEATS, row, seconds_to_exhaust, table
+from PIL import Image
 
 from metaballs_cli import Scene, frames, load_scene
 from metaballs_cli.catalog.brushes import BRUSHES
@@ -50,6 +51,8 @@ def cases() -> dict[str, Scene]:
     scenes["dither bayer"] = load_scene(BENCH, dither="bayer")
     scenes["dither, scale 6"] = load_scene(size="320x180", scale=6, dither="bayer")
     scenes["color source"] = load_scene(size="1080p", shape=TWO_COLOR_LOGO, color="source", motion="gather")
+    scenes["gradient backdrop"] = load_scene(BENCH, background="linear-gradient(135deg, coral, navy)")
+    scenes["picture fill"] = load_scene(BENCH, fill=Image.radial_gradient("L"))
     for motion in MOTIONS:
         scenes[f"motion {motion}"] = load_scene(size="1080p", motion=motion, text=MOTION_TEXTS.get(motion))
     for brush in BRUSHES:

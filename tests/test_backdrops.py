@@ -199,6 +199,11 @@ def test_a_hole_leaves_a_half_clear_band_opaque(background):
     assert shown == {(*BLUE, 255), (*HALF_RED_ON_BLUE, 255)}
 
 
+@pytest.mark.parametrize("effect", [{"blur": 0.02}, {"grain": 0.5}, {"finish": "clay"}])
+def test_a_hole_goes_with_other_looks(effect):
+    assert ball(color="transparent", background=BLUE_GRADIENT, **effect)[MIDDLE][3] == 0
+
+
 @pytest.mark.parametrize("name", ["a.gif", "a.mp4"])
 def test_formats_without_soft_alpha_refuse_half_clear_colours_only_with_cutout(name):
     written(name, color=HALF_RED)

@@ -8,6 +8,7 @@ import numpy as np
 from helpers import decoded, pixels, scene_of, visible
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from metaballs_cli import InputError, limits, load_scene, render
 from metaballs_cli.catalog.brushes import BRUSHES
@@ -52,7 +53,16 @@ VALID = {
     "style": list(STYLES),
     "threshold": [0, 255, "0..255", "90,90", list(range(7, 255, 8))],
     "color": ["red", "transparent", "red..transparent", "black,white", "f008,00f"],
-    "background": ["transparent", "white..black", "0008"],
+    "background": [
+        "transparent",
+        "white..black",
+        "0008",
+        "linear-gradient(0deg..90deg, red, blue)",
+        "radial-gradient(circle 0px, red, transparent)",
+        Image.linear_gradient("L"),
+    ],
+    "fill": [Image.radial_gradient("L"), Image.new("RGBA", (1, 3), "#f008")],
+    "cutout": [True],
     "palette": ["rainbow"],
     "edges": ["hard"],
     "scale": [2, 3],

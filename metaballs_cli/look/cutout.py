@@ -6,7 +6,10 @@ from metaballs_cli.arrays import Colors
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.look.fills import Fill
 from metaballs_cli.look.frames import ALPHA_SHIFT, FAINTEST, OPAQUE, ColorFrame, Frame, unpack
+from metaballs_cli.look.stages import Layers
+from metaballs_cli.look.wash import on_color
 from metaballs_cli.scene.bands import all_colors_cut
+from metaballs_cli.scene.color import CLEAR
 
 
 def cutter_of(layout: Layout, fill: Fill) -> Fill:
@@ -25,6 +28,15 @@ def as_layer(drawing: Frame) -> Frame:
     return drawing
 
 
+def blobs_in(layers: Layers) -> Frame:
+    """The drawing or, if a blur has turned that into a wash, the topmost wash."""
+    drawing = layers.drawing
+    if drawing.box or not drawing.has_clear_ground or not layers.washes:
+        return drawing
+    box, pixels = on_color(layers.washes[-1:], CLEAR)
+    return ColorFrame(drawing.size, box, pixels, outside=0)
+
+
 def with_holes(picture: Colors, *, drawing: Frame, hiding: Frame) -> Colors:
     """A copy that is just so much clearer that, under `drawing`, no more of it shows than `hiding` lets through."""
     box = hiding.box if hiding.has_clear_ground else hiding.whole
@@ -33,5 +45,6 @@ def with_holes(picture: Colors, *, drawing: Frame, hiding: Frame) -> Colors:
         wanted = 255 - (hiding.colors(box) >> ALPHA_SHIFT)
         let_through = np.maximum(255 - (drawing.colors(box) >> ALPHA_SHIFT), 1)
         alpha = unpack(cut)[(*box.slices, 3)]
-        alpha[:] = np.where(wanted < let_through - 1, alpha * wanted // let_through, alpha)
+        is_hole = wanted + 1 < let_through  # a difference of one level is only rounding
+        alpha[:] = np.where(is_hole, alpha * wanted // let_through, alpha)
     return cut

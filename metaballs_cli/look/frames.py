@@ -14,6 +14,8 @@ PACKED = np.dtype("<u4")  # the bytes are red, green, blue and straight alpha
 ALPHA_SHIFT = 24
 FAINTEST = 1 << ALPHA_SHIFT  # every packed colour below this is clear
 OPAQUE = np.uint32(255 << ALPHA_SHIFT)  # and every one from this up is opaque
+TWO_CHANNELS = 0x00FF00FF  # every other byte
+TWO_HALVES = 0x00800080  # for rounding them
 TINY_ALPHA = 1e-6  # to divide by, where everything is clear
 RIM = 4  # pixels along a side of a box, in which to look for a change first
 
@@ -44,7 +46,21 @@ def mixed(start: Colors, end: Colors, share: Floats) -> Colors:
     return pack(channels + 0.5)
 
 
+def _laid_over_opaque(top: Colors, under: Colors) -> Colors:
+    """In whole numbers, two channels at a time: each has 16 bits of room for its product."""
+    opacity = top >> ALPHA_SHIFT
+    clearness = 255 - opacity
+    blended = OPAQUE
+    for shift in (0, 8):
+        sums = (top >> shift & TWO_CHANNELS) * opacity + (under >> shift & TWO_CHANNELS) * clearness + TWO_HALVES
+        sums += sums >> 8 & TWO_CHANNELS  # so that the shift below divides by 255, and not by 256
+        blended = blended | (sums >> 8 & TWO_CHANNELS) << shift
+    return np.asarray(blended, PACKED)
+
+
 def laid_over(top: Colors, under: Colors) -> Colors:
+    if under.size and under.min() >= OPAQUE:
+        return _laid_over_opaque(top, under)
     opacity = (top >> ALPHA_SHIFT).astype(np.float32) / 255
     return mixed(under, top | OPAQUE, opacity)
 
