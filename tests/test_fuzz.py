@@ -5,10 +5,9 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from helpers import decoded, pixels, scene_of, visible
+from helpers import ROOT, decoded, pixels, scene_of, visible
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
 
 from metaballs_cli import InputError, limits, load_scene, render
 from metaballs_cli.catalog.brushes import BRUSHES
@@ -59,9 +58,9 @@ VALID = {
         "0008",
         "linear-gradient(0deg..90deg, red, blue)",
         "radial-gradient(circle 0px, red, transparent)",
-        Image.linear_gradient("L"),
+        ROOT / "tests/stored/v1-scene.mp4",
     ],
-    "fill": [Image.radial_gradient("L"), Image.new("RGBA", (1, 3), "#f008")],
+    "fill": [ROOT / "tests/stored/v1-scene.png", ROOT / "tests/stored/more-v1/half-clear.apng"],
     "cutout": [True],
     "palette": ["rainbow"],
     "edges": ["hard"],
@@ -113,7 +112,8 @@ def check_animation(output, scene, source, frames_written):
     assert len(found) == frames_written
     if output.suffix == ".apng" and scene.fps <= FASTEST_APNG:
         assert np.array_equal(visible(found), visible(source))
-    assert np.array_equal(pixels(load_scene(output)), source)
+    given_again = {key: media.source for key, media in scene.media.items()}
+    assert np.array_equal(pixels(load_scene(output, **given_again)), source)
 
 
 @settings(max_examples=6 * EXAMPLES)

@@ -6,10 +6,7 @@ from metaballs_cli.arrays import Colors
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.look.fills import Fill
 from metaballs_cli.look.frames import ALPHA_SHIFT, FAINTEST, OPAQUE, ColorFrame, Frame, unpack
-from metaballs_cli.look.stages import Layers
-from metaballs_cli.look.wash import on_color
 from metaballs_cli.scene.bands import all_colors_cut
-from metaballs_cli.scene.color import CLEAR
 
 
 def cutter_of(layout: Layout, fill: Fill) -> Fill:
@@ -26,15 +23,6 @@ def as_layer(drawing: Frame) -> Frame:
     if FAINTEST <= drawing.background < OPAQUE:
         return ColorFrame(drawing.size, drawing.whole, drawing.colors(drawing.whole), outside=0)
     return drawing
-
-
-def blobs_in(layers: Layers) -> Frame:
-    """The drawing or, if a blur has turned that into a wash, the topmost wash."""
-    drawing = layers.drawing
-    if drawing.box or not drawing.has_clear_ground or not layers.washes:
-        return drawing
-    box, pixels = on_color(layers.washes[-1:], CLEAR)
-    return ColorFrame(drawing.size, box, pixels, outside=0)
 
 
 def with_holes(picture: Colors, *, drawing: Frame, hiding: Frame) -> Colors:

@@ -85,4 +85,4 @@ def _write(background: Background) -> object:
 
 
 MEDIA = PICTURE._replace(read=_read_media, write=_write)
-BACKGROUND = COLOR_CURVE._replace(read=_read_background, write=_write, metavar="COLOR|FILE")
+BACKGROUND = COLOR_CURVE._replace(read=_read_background, write=_write)
