@@ -14,11 +14,13 @@ from metaballs_cli.scene.color import CLEAR
 
 def _lay(top: Colors, under: Colors) -> None:
     """Lays `top` over `under`, in place. Few pixels are partly clear, and only those are blended."""
-    solid = top >= OPAQUE
-    partly_clear = (top >= FAINTEST) ^ solid
+    partly_clear = np.empty(top.shape, bool)
+    for rows in strips(top.shape):
+        solid = top[rows] >= OPAQUE
+        np.not_equal(top[rows] >= FAINTEST, solid, out=partly_clear[rows])
+        np.copyto(under[rows], top[rows], where=solid)
     places = np.divmod(np.flatnonzero(partly_clear), top.shape[1])  # several times as fast as nonzero in two dimensions
     under[places] = laid_over(top[places], under[places])
-    np.copyto(under, top, where=solid)
 
 
 def _washed_picture(picture: Colors, washes: Sequence[Wash]) -> Colors:

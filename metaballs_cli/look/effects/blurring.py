@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from metaballs_cli.arrays import Box, Floats, Integers, Size, look_up
+from metaballs_cli.arrays import Box, Bytes, Colors, Floats, Integers, Size, look_up
 from metaballs_cli.look.enlarge import Grid
-from metaballs_cli.look.frames import Frame, PaletteFrame
+from metaballs_cli.look.frames import PACKED, Frame, PaletteFrame, unpack
 from metaballs_cli.look.linear import to_light
 
 REACH = 3.5  # spreads, at which a Gaussian is cut off
@@ -39,21 +39,36 @@ def coarse_cell(size: Size) -> int:
     return max(round(min(size) / CELLS), math.ceil(max(size) / MOST_CELLS))
 
 
-def sampled(drawing: Frame, cell: int) -> tuple[Grid, Floats]:
-    """The grid over a drawing, with its cells' linear red, green and blue multiplied by alpha, and their alpha."""
-    grid = Grid(drawing.box if drawing.has_clear_ground else drawing.whole, cell)
-    spacing = max(step for step in range(1, max(1, cell // SAMPLES) + 1) if cell % step == 0)
-    # Cells that the picture's side cuts short are the mean of what is left of them.
+def _image(colors: Colors, mode: str) -> Image.Image:
+    return Image.frombuffer(mode, colors.shape[::-1], np.ascontiguousarray(colors), "raw", mode, 0, 1)
+
+
+def _premultiplied(colors: Colors) -> Image.Image:
+    return _image(colors, "RGBA").convert("RGBa")
+
+
+def _means(drawing: Frame, grid: Grid) -> Bytes:
+    """The four channels of each cell. One that the picture's side cuts short is the mean of what is left of it."""
+    cell = grid.cell
     covered = grid.covered & drawing.whole
+    if cell == 1:
+        return unpack(drawing.colors(covered))
+    spacing = max(step for step in range(1, max(1, cell // SAMPLES) + 1) if cell % step == 0)
     width, height = covered.size
     rows = slice(min(spacing // 2, (height - 1) % cell), None, spacing)
     columns = slice(min(spacing // 2, (width - 1) % cell), None, spacing)
     if isinstance(drawing, PaletteFrame):
-        samples = look_up(drawing.palette, drawing.over(covered)[rows, columns])
+        palette = np.asarray(_premultiplied(drawing.palette[None])).view(PACKED).ravel()
+        samples = _image(look_up(palette, drawing.over(covered)[rows, columns]), "RGBa")
     else:
-        samples = np.ascontiguousarray(drawing.over(covered)[rows, columns])
-    image = Image.frombuffer("RGBA", samples.shape[::-1], samples, "raw", "RGBA", 0, 1)
-    means = np.asarray(image.reduce(cell // spacing))  # Pillow weighs the colours by their alpha
+        samples = _premultiplied(drawing.over(covered)[rows, columns])
+    return np.asarray(samples.reduce(cell // spacing).convert("RGBA"))
+
+
+def sampled(drawing: Frame, cell: int) -> tuple[Grid, Floats]:
+    """The grid over a drawing, with its cells' linear red, green and blue multiplied by alpha, and their alpha."""
+    grid = Grid(drawing.box if drawing.has_clear_ground else drawing.whole, cell)
+    means = _means(drawing, grid)
     planes = np.empty((4, *grid.cells.shape), np.float32)
     planes[3] = means[..., 3] / np.float32(255)
     for channel in range(3):

@@ -19,7 +19,7 @@ FAINT_LIGHT = 0.12  # the eye makes much of a little light, so the faint part of
 def _vivid_first(planes: Floats) -> Floats:
     """The four planes, weighed so that a white core does not turn a coloured halo grey, and then the plain alpha."""
     whiteness = colors_of(planes).min(axis=0)
-    weights = WHITE_WEIGHT + (1 - WHITE_WEIGHT) * (1 - whiteness) ** 4
+    weights = WHITE_WEIGHT + (1 - WHITE_WEIGHT) * np.square(np.square(1 - whiteness))
     return np.concatenate([planes * weights, planes[3:]])
 
 
