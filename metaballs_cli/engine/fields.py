@@ -7,6 +7,7 @@ from metaballs_cli.arrays import Box, Floats, Steps
 from metaballs_cli.engine.buffer import EIGHT_BITS, UNCLIPPED, Buffer, rounding_loss
 from metaballs_cli.engine.depth import precision_of
 from metaballs_cli.engine.grid import Grid
+from metaballs_cli.engine.heights import HeightPainter
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.painter import Painter, Stamps
 from metaballs_cli.engine.steps import Step
@@ -28,7 +29,7 @@ class Needs(NamedTuple):
 
     margin: int = 2  # pixels of field beyond the picture's sides
     thresholds: tuple[Curve[float], ...] = ()  # if there are any, nothing shows below the lowest
-    height: bool = False  # the sum without its upper limit
+    height: bool = False  # the surface that a finish lights
     tints: Tints | None = None
 
 
@@ -76,7 +77,7 @@ class Engine:
         self._loss = 0 if is_integer_method or scene.trail == "hold" else rounding_loss(scene.decay_factor, precision)
         self._cell = cell_size(layout)
         self._main = Painter(layout, grid, precision)
-        self._height = Painter(layout, grid, UNCLIPPED) if needs.height else None
+        self._height = HeightPainter(layout, grid, UNCLIPPED) if needs.height else None
         self._tints = TintPainter(layout, needs.tints, self._cell) if needs.tints else None
         self._painters = [painter for painter in (self._main, self._height, self._tints) if painter]
 

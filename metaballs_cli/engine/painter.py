@@ -64,6 +64,10 @@ class Painter:
     def _holds(self) -> bool:
         return self._layout.scene.trail == "hold"
 
+    @property
+    def _settling(self) -> float:
+        return 1 if self._holds else 1 - self._layout.scene.decay_factor
+
     def _body(self, spec: BallSpec, frame: int) -> tuple[Body, float]:
         scene = self._layout.scene
         return spec.at(scene, frame, min(scene.size) * self.grid.scale)
@@ -71,8 +75,7 @@ class Painter:
     def _pose_stamps(self, poses: "Poses") -> "PoseStamps":
         from metaballs_cli.engine.poses.stamps import PoseStamps
 
-        settling = 1 if self._holds else 1 - self._layout.scene.decay_factor
-        return PoseStamps(self._layout, poses, grid=self.grid, precision=self.precision, settling=settling)
+        return PoseStamps(self._layout, poses, grid=self.grid, precision=self.precision, settling=self._settling)
 
     def _gains(self, frame: int) -> Floats | None:
         """How much each ball, and last the pose, adds to each plane."""

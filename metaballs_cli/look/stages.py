@@ -19,7 +19,7 @@ class Stage:
 
     # What it needs from the engine.
     margin = 0  # pixels of field beyond the picture's sides, on top of the other stages' margins
-    needs_height = False  # the field without its upper limit
+    needs_height = False  # a smooth field with no upper limit, for lighting
     tints: "Tints | None" = None  # the colours that the balls carry
 
     # What it does with alpha.

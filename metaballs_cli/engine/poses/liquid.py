@@ -99,6 +99,7 @@ class Morphs:
         self._seed = int(Chance(layout.scene.seed)() * 2**32)
         self.flow = recent(self._new_flow, FLOWS_KEPT)
         self.at = lru_cache(FRAMES_KEPT)(self._liquid)
+        self.density = lru_cache(FRAMES_KEPT)(self._density)
         self.heights = lru_cache(FRAMES_KEPT)(self._heights)
 
     def _small(self, figure: Figure) -> Small | None:
@@ -163,20 +164,25 @@ class Morphs:
         peaks = (weights * liquid.ink / (math.tau * liquid.spreads**2)).astype(np.float32)
         return Sheet(box, (down.T * peaks[:, None]) @ across, size)
 
-    def _ball_likeness(self, liquid: Liquid) -> float:
+    def ball_likeness(self, liquid: Liquid) -> float:
         """1 while the beads are still scattered balls, and 0 by the time that they are strokes."""
         done = float(liquid.done.mean())
         if liquid.flow.before.balls is not None:
             return 1 - done
         return 0 if liquid.flow.after.balls is None else done
 
-    def _heights(self, frame: int) -> Sheet:
+    def _density(self, frame: int) -> Sheet:
         liquid = self.at(frame)
         sheet = self._summed(liquid, np.ones((1, len(liquid.ink))), CELL)
-        ratio = sheet.values[0] / OUTLINE_DENSITY
+        return sheet._replace(values=sheet.values[0])
+
+    def _heights(self, frame: int) -> Sheet:
+        liquid = self.at(frame)
+        sheet = self.density(frame)
+        ratio = sheet.values / OUTLINE_DENSITY
         steep = np.maximum(ratio, 1e-3) ** STEEPNESS  # the power of nearly 0 is slow
         levels = PEAK * steep / (steep + (PEAK / self._edge - 1))
-        if likeness := self._ball_likeness(liquid):
+        if likeness := self.ball_likeness(liquid):
             levels += (np.minimum(ratio * self._edge, MOST_LEVEL) - levels) * likeness
         return sheet._replace(values=levels)
 

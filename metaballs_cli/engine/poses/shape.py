@@ -15,6 +15,7 @@ from metaballs_cli.arrays import Box, Floats, Integers, cropped, resized, smooth
 from metaballs_cli.assets.artwork import Artwork, Extent
 from metaballs_cli.engine.poses.blur import BLUR_REACH, blurred
 from metaballs_cli.engine.poses.distance import signed_distance, smooth_distance, with_hairlines_kept
+from metaballs_cli.engine.poses.inflation import Inflation, inflation
 from metaballs_cli.engine.recent import recent
 from metaballs_cli.scene.bands import bands_of
 from metaballs_cli.scene.model import Scene
@@ -153,6 +154,7 @@ class Shape:
         self._grid = small_grid(scene)
         self._reach = max(2, round(PULL * min(self._grid)))
         self.small = recent(self._small, count=2)
+        self.inflation = recent(self._inflation, count=2)
 
     def ink_box(self, grid: Floats) -> Box:
         """Where its ink lies in a picture whose size is `grid`."""
@@ -181,6 +183,16 @@ class Shape:
             return self._true_small
         box, coverage = self._coverage(self._grid, margin=self._reach + 2, spread=self._spread(rounding))
         return Small(box, coverage, smooth_distance(coverage, self._reach))
+
+    def _inflation(self, rounding: float) -> Inflation:
+        distance = self.small(rounding).distance
+        return inflation(distance, depth=stroke_depth(distance), reach=self._reach)
+
+    @cached_property
+    def tallest(self) -> float:
+        """How high it stands when inflated, in shorter sides."""
+        squared_height = self.inflation(self._scene.round.lowest).squared_height
+        return math.sqrt(squared_height.max(initial=0)) / float(min(self._grid))
 
     def _distance(self, grid: Floats, near: Floats, near_box: Box, rounding: float) -> tuple[Box, Floats]:
         """The small grid's distances, resampled, with `near` in their place close to the outline."""

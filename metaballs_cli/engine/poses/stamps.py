@@ -34,7 +34,7 @@ def figure_shares(position: Position) -> dict[Figure, float]:
     return {position.before: leaving, position.after: arriving}
 
 
-class _Variant(NamedTuple):
+class Variant(NamedTuple):
     pose: int
     rounding: float
 
@@ -75,16 +75,15 @@ class PoseStamps:
         table = self._precision.steps(self._amounts(relief.profile(distances.astype(np.float32) / DISTANCE_STEPS)))
         return _Wobbler(np.rint((relief.distance - lowest) * DISTANCE_STEPS).astype(np.int32), table, relief.depth)
 
-    def _new_held(self, variant: _Variant) -> _Held:
+    def _new_held(self, variant: Variant) -> _Held:
         relief = self._poses.shape(variant.pose).relief(self._grid.scale, variant.rounding)
         steps = self._precision.steps(self._amounts(relief.levels))
         wobbler = self._wobbler(relief) if self._scene.wobble.highest else None
         peak = (wobbler.table if wobbler else steps).max()
         return _Held(Stamp(relief.box, steps, int(peak)), relief.details, wobbler)
 
-    def _ripples(self, box: Box, frame: int) -> tuple[Floats, Floats]:
-        """Two matrices whose product is the sum of the ripples over `box`, from -1 to 1."""
-        shorter = min(self._grid.picture)
+    def _ripples(self, box: Box, frame: int, *, shorter: float) -> tuple[Floats, Floats]:
+        """Two matrices whose product is the sum of the ripples over `box`, from -1 to 1. `shorter` is in pixels."""
         x = (np.arange(box.left, box.right) + 0.5) / shorter
         y = (np.arange(box.top, box.bottom) + 0.5) / shorter
         columns = []
@@ -102,7 +101,7 @@ class PoseStamps:
         if not (held.wobbler and amount):
             return held.stamp.steps
         entries, table, depth = held.wobbler
-        by_row, by_column = self._ripples(held.stamp.box, frame)
+        by_row, by_column = self._ripples(held.stamp.box, frame, shorter=min(self._grid.picture))
         by_row *= amount * WOBBLE_OF_DEPTH * depth * DISTANCE_STEPS
         steps = np.empty_like(held.stamp.steps)
         for rows in strips(steps.shape):
@@ -118,11 +117,14 @@ class PoseStamps:
         share = (curve.at(self._scene.moment(frame)) - curve.lowest) / (curve.highest - curve.lowest)
         return {curve.lowest: 1 - share, curve.highest: share}
 
+    def _variant_stamp(self, variant: Variant, frame: int, share: float) -> Stamp:
+        held = self._held(variant)
+        return held.stamp._replace(steps=faded(self._wobbled(held, frame), share))
+
     def _pose_stamps(self, pose: int, frame: int, share: float) -> Iterator[Stamp]:
         for rounding, part in self._roundings(frame).items():
             if part:
-                held = self._held(_Variant(pose, rounding))
-                yield held.stamp._replace(steps=faded(self._wobbled(held, frame), share * part))
+                yield self._variant_stamp(Variant(pose, rounding), frame, share * part)
 
     def _on_grid(self, sheet: Sheet, values: Floats, *, overshoots: bool = True) -> tuple[Box, Floats]:
         return regridded(values, sheet.box, self._grid.picture / sheet.size, overshoots=overshoots)
@@ -157,5 +159,5 @@ class PoseStamps:
         for figure, share in figure_shares(self._scene.storyboard.at(frame)).items():
             if figure is not None and share > 0.5 and not self._scene.wobble.at(self._scene.moment(frame)):
                 roundings = self._roundings(frame)
-                return self._held(_Variant(figure, max(roundings, key=roundings.__getitem__))).details
+                return self._held(Variant(figure, max(roundings, key=roundings.__getitem__))).details
         return None
