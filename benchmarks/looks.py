@@ -10,6 +10,7 @@ from PIL import Image
 
 from metaballs_cli import Scene, frames, load_scene
 from metaballs_cli.catalog.brushes import BRUSHES
+from metaballs_cli.catalog.finishes import FINISHES
 from metaballs_cli.catalog.motions import MOTIONS
 from metaballs_cli.catalog.styles import STYLES
 from metaballs_cli.pipeline.clip import Clip
@@ -53,6 +54,8 @@ def cases() -> dict[str, Scene]:
     scenes["color source"] = load_scene(size="1080p", shape=TWO_COLOR_LOGO, color="source", motion="gather")
     scenes["gradient backdrop"] = load_scene(BENCH, background="linear-gradient(135deg, coral, navy)")
     scenes["picture fill"] = load_scene(BENCH, fill=Image.radial_gradient("L"))
+    for finish in FINISHES:
+        scenes[f"finish {finish}"] = load_scene(BENCH, finish=finish)
     for motion in MOTIONS:
         scenes[f"motion {motion}"] = load_scene(size="1080p", motion=motion, text=MOTION_TEXTS.get(motion))
     for brush in BRUSHES:

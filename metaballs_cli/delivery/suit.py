@@ -101,6 +101,8 @@ def _with_one_bit_alpha(scene: Scene, format: Format, notes: list[str]) -> Scene
     )
     scene = _without_alphas(scene, PARTLY_CLEAR, obstacle, notes=notes)
     if 0 in alphas(scene):
+        if scene.finish_traits.is_sheer:
+            scene = _give_way(scene, "finish", obstacle, notes=notes)
         for effect in scene.soft_effects:
             scene = _give_way(scene, effect, obstacle, notes=notes)
     return scene
@@ -110,6 +112,8 @@ def _traceable(scene: Scene, format: Format, notes: list[str]) -> Scene:
     styles = " and ".join(name for name, style in STYLES.items() if style.traceable)
     problem = f"{format.name.upper()} holds the {styles} styles, with no effects"
     obstacle = Obstacle(problem, "change the look, or use png")
+    if scene.finish is not None and scene.finish_traits.is_lit:
+        scene = _give_way(scene, "finish", obstacle, notes=notes)
     for effect in scene.effects:
         scene = _give_way(scene, effect, obstacle, notes=notes)
     if scene.source_poses:

@@ -61,7 +61,10 @@ def identity_of(clip: Clip) -> str:
     settings = stored_scene(clip.renderer.layout) | {"frames": scene.frames, "duration": None, "quality": scene.quality}
     identity = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
     pose_files = [file for pose in scene.poses for file in (pose.shape, font_file(pose.font))]
-    for file in (*dict.fromkeys(pose_files),):
+    for file in (
+        *dict.fromkeys(pose_files),
+        scene.matcap,
+    ):
         if file:
             identity.update(file.read_bytes())
     for source in (scene.audio, *(media.source for media in scene.media.values())):

@@ -145,7 +145,7 @@ def _input_error(error: Invalid, origin: Origin) -> InputError:
 
 def _files_used(layer: Layer, given: dict[str, Any], context: ReadContext) -> list[Path]:
     already_read = [file for file, _ in context.files_read]
-    read_when_rendering = [given.get("audio"), given.get("shape"), font_file(given.get("font"))]
+    read_when_rendering = [given.get("audio"), given.get("finish"), given.get("shape"), font_file(given.get("font"))]
     for pose in given.get("pose", ()):
         read_when_rendering += [pose.shape, font_file(pose.font)]
     return [file for file in (layer.file, *already_read, *read_when_rendering) if isinstance(file, Path)]

@@ -418,6 +418,10 @@ class Scene(BallDefaults):
         return {key: value for key, value in given.items() if isinstance(value, Media)}
 
     @property
+    def matcap(self) -> Picture | None:
+        return None if isinstance(self.finish, str) else self.finish
+
+    @property
     def motion_traits(self) -> Motion:
         return MOTIONS[self.motion]
 

@@ -244,6 +244,12 @@ DETAILS = (
         otherwise="it needs --style outline",
     ),
     Rule(
+        keys=("light",),
+        needs=lambda scene: scene.finish_traits.is_lit or scene.shadow.highest > 0,
+        decided_by=("style", "finish", "shadow"),
+        otherwise="it needs --finish, --shadow or --style gloss",
+    ),
+    Rule(
         keys=("metal",),
         needs=lambda scene: scene.finish_traits.takes_metal,
         decided_by=("style", "finish"),

@@ -27,10 +27,10 @@ def _sphere(rgba: Floats) -> Floats:
 
 def matcap(scene: Scene) -> Shading:
     """The sphere's middle tone leaves a colour as it is. What is darker shades it, and what is lighter shines."""
-    if scene.finish is None or isinstance(scene.finish, str):
+    if scene.matcap is None:
         raise ValueError("the finish is not a picture")
     try:
-        sphere = _sphere(read_rgba(scene.finish))
+        sphere = _sphere(read_rgba(scene.matcap))
     except Invalid as error:
         raise scene.error("finish", str(error)) from None
     middle_tone = max(float(np.median(sphere.max(axis=0)[facing(0) > MIDDLE])), LEAST_RANGE)

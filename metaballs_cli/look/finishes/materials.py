@@ -86,9 +86,9 @@ def pearl() -> Shading:
     """A thin film's colour goes round the rainbow as the surface turns away."""
     rim = _rim()
     turns = 1.25 * np.sqrt(rim) + 0.22 * facing(90, 60)
-    film = 0.83 + 0.17 * np.cos(math.tau * (turns + RAINBOW_PHASES))
+    film = 0.85 + 0.13 * np.cos(math.tau * (turns + RAINBOW_PHASES))
     body = Shading.diffuse(_key_light(depth=0.42) + 0.3 * _bounce())
-    lustre = body.under(0.62 * smoothstep(0, 0.6, rim), film * (0.93 + 0.07 * facing(90)))
+    lustre = body.under(0.62 * smoothstep(-0.15, 0.4, rim), film * (0.93 + 0.07 * facing(90)))
     return lustre.under(0.3 * _bounce()).under(0.5 * _spot(30, width=20)).under(0.85 * _spot(30, width=8))
 
 
