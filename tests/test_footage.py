@@ -99,7 +99,9 @@ def test_a_phones_video_is_turned_upright():
     assert np.rint(still(bare("turned.mp4", size="36x64"))[[5, 58], 18, 0] / 255).tolist() == [1, 0]
 
 
-@pytest.mark.parametrize(("name", "codec", "layout"), [("a.webm", "libvpx-vp9", "yuva420p"), ("a.mov", "prores_ks", "yuva444p10le")])
+@pytest.mark.parametrize(
+    ("name", "codec", "layout"), [("a.webm", "libvpx-vp9", "yuva420p"), ("a.mov", "prores_ks", "yuva444p10le")]
+)
 def test_a_videos_alpha_is_kept(name, codec, layout):
     encoded(name, np.full((36, 64, 4), [*ORANGE, 128]), "-c:v", codec, "-pix_fmt", layout)
     assert int(still(bare(name))[9, 9, 3]) == pytest.approx(128, abs=2)  # lossy
