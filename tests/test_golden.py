@@ -65,7 +65,7 @@ FEATURES = {
     "transparent-effects": {"background": "transparent", "shadow": 0.8, "blur": 0.01, "grain": 0.3, "balls": 2},
     "metal": {"style": "gloss", "metal": 1, "palette": "ice"},
     **{f"finish-{name}": {"finish": name, "color": "ff3d8b"} for name in ("gloss", "clay", "pearl", "glass")},
-    "finish-text": {"finish": "gloss", "text": "Hi", "balls": 0, "light": "0..180"},
+    "finish-text": {"finish": "gloss", "text": "Hi", "balls": 1, "light": "0..180"},
     "metal-half": {"style": "gloss", "metal": 0.5, "palette": "gold"},
     "text-passing-balls": {"text": "Hi", "balls": 5, "radius": 0.25},
     "text-skirt": {"text": "Hi", "balls": 2, "radius": 0.2, "style": "field"},

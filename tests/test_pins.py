@@ -84,6 +84,16 @@ def test_a_stored_clip_is_drawn_as_version_1_drew_it(file):
     assert_same_picture(strip(pixels(load_scene(file))), strip(decoded(file, "RGBA")))
 
 
+def test_stored_gloss_keeps_its_outline_and_nearly_its_colours():
+    """Version 1 lit another surface, so its highlights lie a little differently."""
+    file = STORED / "v1-gloss.png"
+    render(load_scene(file), "today.png")
+    today = decoded("today.png", "RGBA")[0].astype(int)
+    stored = decoded(file, "RGBA")[0]
+    assert np.array_equal(today[..., 3], stored[..., 3])
+    assert np.abs(today - stored)[stored[..., 3] == 255, :3].mean() < 12  # a twentieth of the range
+
+
 def test_a_stored_still_is_drawn_as_version_1_drew_it():
     file = STORED / "v1-scene.png"
     render(load_scene(file), "today.png")

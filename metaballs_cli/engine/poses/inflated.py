@@ -1,5 +1,6 @@
 """The stamps that poses add to the heights that a finish lights."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,8 @@ from metaballs_cli.engine.stamps import faded
 PLUMPNESS = 3.0  # with 2 a lone bead would be a hemisphere; a pool of them is flatter
 SOFT_MAXIMUM = 6  # the power with which two heights are summed, so that the higher wins without a crease
 LEAST_DENSITY = 1e-4  # of the outline's, to take the logarithm of
-FADED_BY = (0.002, 0.4)  # the liquid fades out between these shares of the outline's density
+FADING_FROM = 0.4  # of the outline's density
+FADED_OUT = 0.002
 
 
 class _Swollen(NamedTuple):
@@ -39,7 +41,7 @@ class InflatedStamps(PoseStamps):
         self._small_grid = small_grid(layout.scene)
         self._edge = edge_level(layout.scene)
         self._swollen = recent(self._new_swollen, SHAPES_KEPT)
-        self._resting = recent(lambda variant: self._stamp(self._swollen(variant).sheet, share=1), SHAPES_KEPT)
+        self._resting = recent(self._new_resting, SHAPES_KEPT)
 
     def _new_swollen(self, variant: Variant) -> _Swollen:
         shape = self._poses.shape(variant.pose)
@@ -61,6 +63,9 @@ class InflatedStamps(PoseStamps):
             steps[rows] = amounts[rows].clip(0, self._precision.top)
         return Stamp(box, steps, int(steps.max(initial=0)))
 
+    def _new_resting(self, variant: Variant) -> Stamp:
+        return self._stamp(self._swollen(variant).sheet, share=1)
+
     def _variant_stamp(self, variant: Variant, frame: int, share: float) -> Stamp:
         amount = self._scene.wobble.at(self._scene.moment(frame))
         if not amount:
@@ -79,5 +84,5 @@ class InflatedStamps(PoseStamps):
         power = min(float(power), 1)
         power += (1 - power) * self._morphs.ball_likeness(liquid)
         logarithm = np.log(np.maximum(sheet.values / OUTLINE_DENSITY, LEAST_DENSITY))
-        skirt = smoothstep(*np.log(FADED_BY).tolist(), logarithm)
+        skirt = smoothstep(math.log(FADED_OUT), math.log(FADING_FROM), logarithm)
         return self._stamp(sheet._replace(values=self._edge * np.exp(power * logarithm) * skirt), share)
