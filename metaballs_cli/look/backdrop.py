@@ -2,30 +2,16 @@
 
 from collections.abc import Callable
 from copy import copy
-from functools import lru_cache, partial
 
 import numpy as np
 
 from metaballs_cli.arrays import Colors
 from metaballs_cli.look.frames import PACKED, packed
 from metaballs_cli.look.stages import Stage
-from metaballs_cli.scene.backgrounds import Media
 from metaballs_cli.scene.bands import Bands, alphas, background_alphas, bands_of, blob_alphas, cuts, cutting_alphas
 from metaballs_cli.scene.color import CLEAR, Color
 from metaballs_cli.scene.curves import constant
-from metaballs_cli.scene.gradients import Gradient
 from metaballs_cli.scene.model import Scene
-
-GRADIENTS_KEPT = 2  # several stages ask for one frame's
-
-
-def _gradient_pictures(gradient: Gradient, scene: Scene) -> Callable[[int], Colors]:
-    from metaballs_cli.look.gradients import drawn
-
-    draw = lru_cache(maxsize=GRADIENTS_KEPT)(partial(drawn, gradient, scene))
-    if all(curve.is_constant for curve in gradient.curves):
-        return lambda _: draw(0)
-    return draw
 
 
 class Backdrop(Stage):
@@ -40,14 +26,12 @@ class Backdrop(Stage):
         self._curves = bands_of(scene)
         self._fixed_color = fixed_color
         self._pictures: Callable[[int], Colors] | None = None
-        self._reel = None
-        if isinstance(scene.scenery, Gradient):
-            self._pictures = _gradient_pictures(scene.scenery, scene)
-        elif isinstance(scene.scenery, Media):
-            from metaballs_cli.look.reel import Reel
+        self._scenery = None
+        if scene.scenery:
+            from metaballs_cli.look.scenery import pictures_of
 
-            self._reel = Reel(scene, scene.scenery, key="background")
-            self._pictures = self._reel.picture
+            self._scenery = pictures_of(scene, scene.scenery, key="background")
+            self._pictures = self._scenery.picture
 
         can_show = background_alphas(scene) != {0}
         has_sheer_colors = can_show and not scene.cutout and bool(blob_alphas(scene) - {0, 255})
@@ -88,12 +72,12 @@ class Backdrop(Stage):
 
     def read_ahead(self, number: int) -> None:
         """Takes a video's frame as a thread begins on it, while the threads are still nearly in order."""
-        if self._reel:
-            self._reel.picture(number)
+        if self._scenery:
+            self._scenery.picture(number)
 
     def close(self) -> None:
-        if self._reel:
-            self._reel.close()
+        if self._scenery:
+            self._scenery.close()
 
     def bands(self, number: int) -> Bands:
         """The levels and colours that the fill draws one frame with, and the ground that it draws on."""

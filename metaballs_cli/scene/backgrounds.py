@@ -4,7 +4,7 @@ import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from metaballs_cli.assets.files import Picture, is_image
 from metaballs_cli.invalid import Invalid
@@ -39,7 +39,7 @@ class Media:
         return set(range(256)) if self.footage.see_through else {255}
 
 
-Scenery = Gradient | Media  # a background of more than one colour
+Scenery = Gradient | Media  # more than one colour
 Background = Curve[Color] | Scenery
 
 
@@ -61,11 +61,19 @@ def _names_a_file(text: str, context: ReadContext) -> bool:
     return context.folder is not None and os.path.isfile(context.folder / text)
 
 
-def _read_background(value: object, context: ReadContext) -> Background:
-    if isinstance(value, os.PathLike) or is_image(value):
-        return _read_media(value, context)
-    if isinstance(value, str) and gradient_syntax.START.match(value):
+def _is_gradient(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and gradient_syntax.START.match(value) is not None
+
+
+def _read_scenery(value: object, context: ReadContext) -> Scenery:
+    if _is_gradient(value):
         return gradient_syntax.read_gradient(value, context)
+    return _read_media(value, context)
+
+
+def _read_background(value: object, context: ReadContext) -> Background:
+    if isinstance(value, os.PathLike) or is_image(value) or _is_gradient(value):
+        return _read_scenery(value, context)
     try:
         color: Curve[Color] = COLOR_CURVE.read(value, context)
     except Invalid:
@@ -84,5 +92,5 @@ def _write(background: Background) -> object:
     return COLOR_CURVE.write(background)
 
 
-MEDIA = PICTURE._replace(read=_read_media, write=_write)
+SCENERY = PICTURE._replace(read=_read_scenery, write=_write)
 BACKGROUND = COLOR_CURVE._replace(read=_read_background, write=_write)

@@ -24,7 +24,7 @@ from metaballs_cli.scene.values import escaped, to_name
 REPLACES = {
     "frames": ("duration",),
     "duration": ("frames",),
-    "palette": ("color", "background"),
+    "palette": ("color", "fill", "background"),
     "text": ("pose",),
     "shape": ("pose",),
     "pose": ("text", "shape"),
@@ -129,7 +129,8 @@ def _is_overlay(scene: Scene) -> bool:
 
 def _without_replaced(scene: Scene, given: dict[str, Any]) -> Scene:
     replaced = {lower for key in given for lower in REPLACES.get(key, ())}
-    if scene.scenery or _is_overlay(scene):  # a palette recolours the blobs, and must not hide what is behind them
+    replaced -= scene.media.keys()  # a palette replaces colours, and leaves the user's pictures
+    if _is_overlay(scene):  # it must not hide what is behind an overlay
         replaced.discard("background")
     for key in replaced:
         scene = rules.without(scene, key)

@@ -15,7 +15,7 @@ from metaballs_cli.catalog.motions import MOTIONS, Motion
 from metaballs_cli.catalog.styles import STYLES, Style
 from metaballs_cli.errors import InputError
 from metaballs_cli.scene import units
-from metaballs_cli.scene.backgrounds import BACKGROUND, MEDIA, Background, Media, Scenery
+from metaballs_cli.scene.backgrounds import BACKGROUND, SCENERY, Background, Media, Scenery
 from metaballs_cli.scene.brushes import BRUSH, Brush
 from metaballs_cli.scene.clock import Clock, Moment, Time
 from metaballs_cli.scene.color import Color
@@ -295,7 +295,9 @@ class Scene(BallDefaults):
         group=LOOK,
         automatic="the palette's",
     )
-    fill: Media | None = setting(MEDIA, help="A picture or a video that shows through the blobs.", group=LOOK)
+    fill: Scenery | None = setting(
+        SCENERY, help="A gradient, a picture or a video that shows through the blobs.", group=LOOK
+    )
     cutout: bool = setting(
         SWITCH, default=False, help="Half-clear colours cut through the background, and do not lie over it.", group=LOOK
     )

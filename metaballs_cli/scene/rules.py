@@ -87,6 +87,14 @@ def _has_undecided_table(scene: Scene) -> bool:
     return any(isinstance(path, Table) and path.spline is None for path in paths)
 
 
+def _shows_fill(scene: Scene) -> bool:
+    return scene.style_traits.traceable
+
+
+def _style_outranks_fill(scene: Scene) -> bool:
+    return _is_given(scene, "fill") and scene.origin("style").rank > scene.origin("fill").rank
+
+
 def _inherited(key: str) -> Rule:
     """A setting that each ball may also give to itself."""
 
@@ -149,8 +157,14 @@ RIVALS = (
 )
 FOR_FILLS = (
     Rule(
+        keys=("fill",),
+        needs=lambda scene: _shows_fill(scene) or not _style_outranks_fill(scene),
+        decided_by=("style",),
+        otherwise="the style has colours of its own",
+    ),
+    Rule(
         keys=("style",),
-        needs=lambda scene: scene.fill is None or scene.style_traits.traceable,
+        needs=lambda scene: scene.fill is None or _shows_fill(scene) or _style_outranks_fill(scene),
         decided_by=("fill",),
         otherwise="`fill` takes the place of its colours; give one of the two, and light a fill with --finish",
     ),

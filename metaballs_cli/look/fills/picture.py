@@ -1,4 +1,4 @@
-"""A picture or a video that shows through the blobs."""
+"""A gradient, a picture or a video that shows through the blobs."""
 
 import numpy as np
 
@@ -8,8 +8,8 @@ from metaballs_cli.look.fills import Fill
 from metaballs_cli.look.fills.bands import BandsFill
 from metaballs_cli.look.fills.outline import OutlineFill
 from metaballs_cli.look.frames import ALPHA_SHIFT, OPAQUE, ColorFrame, Frame, unpack
-from metaballs_cli.look.reel import Reel
-from metaballs_cli.scene.backgrounds import Media
+from metaballs_cli.look.scenery import pictures_of
+from metaballs_cli.scene.backgrounds import Scenery
 from metaballs_cli.scene.bands import Bands
 from metaballs_cli.scene.color import WHITE
 
@@ -36,13 +36,13 @@ class PictureFill(Silhouette):
     true_color = True
     flat = False
 
-    def __init__(self, layout: Layout, media: Media) -> None:
+    def __init__(self, layout: Layout, scenery: Scenery) -> None:
         super().__init__(layout)
-        self._reel = Reel(self.scene, media, key="fill")
-        self._has_alpha = media.footage.see_through
+        self._pictures = pictures_of(self.scene, scenery, key="fill")
+        self._has_alpha = scenery.alphas != {255}
 
     def draw(self, coverage: Coverage, bands: Bands) -> Frame:
-        picture = self._reel.picture(coverage.field.number)
+        picture = self._pictures.picture(coverage.field.number)
         silhouette = super().draw(coverage, bands)
         box = silhouette.box if silhouette.has_clear_ground else silhouette.whole
         whites = silhouette.colors(box)
@@ -54,4 +54,4 @@ class PictureFill(Silhouette):
         return ColorFrame(coverage.size, box, pixels, outside=0)
 
     def close(self) -> None:
-        self._reel.close()
+        self._pictures.close()
