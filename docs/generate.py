@@ -1,5 +1,9 @@
 """Write the pages and pictures that come from the code: settings.md, gallery.md and images/."""
 
+import re
+import shlex
+import subprocess
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -23,6 +27,7 @@ from metaballs_cli.tools.sheet import write_sheet
 
 DOCS = Path(__file__).parent
 IMAGES = DOCS / "images"
+EXAMPLES = DOCS.parent / "examples"
 NOTICE = "<!-- Written by `make docs`. Edit the code that it comes from. -->\n"
 LIMITS = {
     "Size": f"{limits.SIDE:,} px a side, {limits.PIXELS:,} pixels",
@@ -45,10 +50,18 @@ LIMITS = {
     "A sound": f"{LONGEST_HOURS} hours",
     "An image or font": f"{limits.IMAGE_FILE_BYTES:,} bytes",
 }
-GALLERY_SUFFIXES = {"visualizer": "mp4", "overlay": "webm", "wallpaper": "mp4"}  # the other presets suit a GIF
+GALLERY_SUFFIXES = {
+    "glass": "mp4",
+    "mesh": "mp4",
+    "visualizer": "mp4",
+    "overlay": "webm",
+    "wallpaper": "mp4",
+}  # the other presets suit a GIF
 GALLERY_SIZE = (320, 240)
 GALLERY_SECONDS = 4  # a shorter loop keeps the same pace
 OWN_GALLERY_SECONDS = {"contour": 1.6, "lava": 7, "comet": 5.5}  # chosen by eye
+ILLUSTRATED_COMMAND = re.compile(r"images/(\w+\.webp)\)\n\n```sh\nmetaballs (render .*?)\n```", re.DOTALL)
+SMALL_COPY = ("--size", "560x315", "--fps", "25", "--max-size", "450KB", "--no-metadata")
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -152,7 +165,7 @@ def draw_preset(name: str) -> None:
     load = partial(load_scene, preset=name, **sound_for_preset(name))
     full = load()
     seconds = OWN_GALLERY_SECONDS.get(name, min(full.seconds, GALLERY_SECONDS))
-    small = load(size=shrunk(full, GALLERY_SIZE).size, duration=seconds, fps=20, max_size="330KB")
+    small = load(size=shrunk(full, GALLERY_SIZE).size, duration=seconds, fps=20, max_size="240KB")
     render(small, IMAGES / f"{name}.webp", metadata=False)
 
 
@@ -162,10 +175,20 @@ def draw_example(file: Path) -> None:
     render(scene, IMAGES / f"{file.stem}.{suffix}", metadata=False)
 
 
+def draw_commands(page: Path) -> None:
+    """A picture just above a command is a small copy of what that command writes."""
+    for name, command in ILLUSTRATED_COMMAND.findall(page.read_text(encoding="utf-8")):
+        *words, _output = shlex.split(command.replace("\\\n", ""))
+        small_copy = [sys.executable, "-m", "metaballs_cli", *words, *SMALL_COPY, IMAGES.resolve() / name]
+        subprocess.run(small_copy, cwd=EXAMPLES, check=True)
+
+
 def pictures() -> None:
+    for page in (DOCS.parent / "README.md", DOCS / "cookbook.md"):
+        draw_commands(page)
     for name in presets():
         draw_preset(name)
-    for file in sorted((DOCS.parent / "examples").glob("*.toml")):
+    for file in sorted(EXAMPLES.glob("*.toml")):
         draw_example(file)
     default = load_scene(max_size="450KB", fps=25, duration=6, size="480x270")
     render(default, IMAGES / "default.webp", metadata=False)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -39,12 +40,13 @@ def test_links_lead_somewhere():
 
 
 def test_the_pictures_are_small():
-    assert sum(file.stat().st_size for file in ROOT.glob("docs/images/*")) < 5_000_000
+    assert sum(file.stat().st_size for file in ROOT.glob("docs/images/*")) < 8_000_000
 
 
 @pytest.mark.parametrize("block", blocks("sh"))
 def test_the_commands_in_the_docs(block):
     Image.radial_gradient("L").save("logo.png")
+    shutil.copy(EXAMPLES / "logo.svg", ".")
     if "track.mp3" in block:
         ffmpeg("-i", demo_track(), "track.mp3")
     subprocess.run(["bash", "-e", "-o", "pipefail", "-c", BRIEFLY + block], check=True, timeout=300)
