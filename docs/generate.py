@@ -61,7 +61,7 @@ GALLERY_SIZE = (320, 240)
 GALLERY_SECONDS = 4  # a shorter loop keeps the same pace
 OWN_GALLERY_SECONDS = {"contour": 1.6, "lava": 7, "comet": 5.5}  # chosen by eye
 ILLUSTRATED_COMMAND = re.compile(r"images/(\w+\.webp)\)\n\n```sh\nmetaballs (render .*?)\n```", re.DOTALL)
-SMALL_COPY = ("--size", "560x315", "--fps", "25", "--max-size", "450KB", "--no-metadata")
+SMALL_COPY = ("--size", "480x270", "--fps", "20", "--max-size", "520KB", "--no-metadata")
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -165,7 +165,7 @@ def draw_preset(name: str) -> None:
     load = partial(load_scene, preset=name, **sound_for_preset(name))
     full = load()
     seconds = OWN_GALLERY_SECONDS.get(name, min(full.seconds, GALLERY_SECONDS))
-    small = load(size=shrunk(full, GALLERY_SIZE).size, duration=seconds, fps=20, max_size="240KB")
+    small = load(size=shrunk(full, GALLERY_SIZE).size, duration=seconds, fps=20, max_size="200KB")
     render(small, IMAGES / f"{name}.webp", metadata=False)
 
 

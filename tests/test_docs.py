@@ -63,7 +63,8 @@ def test_the_python_in_the_docs(block):
 
 @pytest.mark.parametrize("block", blocks("toml"))
 def test_the_scenes_in_the_docs(block):
-    assert len(np.unique(still(scene_of(block)))) > 3  # more than one colour's channels
+    scene = scene_of(block)
+    assert len(np.unique(still(scene, scene.frames // 4))) > 3  # more than one colour's channels
 
 
 def test_the_emoji_recipes_meet_slacks_limits():
