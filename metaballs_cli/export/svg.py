@@ -21,6 +21,7 @@ from metaballs_cli.vector.trace import Ring, trace
 
 BLEED = 99  # pixels by which the background passes the picture, and so every contour
 FULL_ALPHA = 255
+STILL_TOLERANCE = 0.07  # pixels; a still gets enlarged and edited, and its bytes hardly count
 
 
 class Shape(NamedTuple):
@@ -33,8 +34,8 @@ def _point(point: complex) -> str:
 
 
 def _path_data(ring: Ring) -> str:
-    points = " ".join(_point(point) for cubic in ring.cubics for point in cubic)
-    return f"M{_point(ring.start)}C{points}Z"
+    points = " ".join(_point(point) for point in ring[:, 1:].ravel().tolist())
+    return f"M{_point(ring[0, 0])}C{points}Z"
 
 
 def _paint(attribute: str, color: Color) -> str:
@@ -83,7 +84,7 @@ def _elements(clip: Clip, field: Field) -> list[str]:
     width, height = clip.size
     bands = clip.look.bands(field.number)
     background = Shape(f"M{-BLEED},{-BLEED}H{width + BLEED}V{height + BLEED}H{-BLEED}Z", bands.background)
-    contours = trace(field, in_steps(bands.levels, field))
+    contours = trace(field, in_steps(bands.levels, field), STILL_TOLERANCE)
     shapes = [
         Shape("".join(map(_path_data, rings)), color) for rings, color in zip(contours, bands.colors, strict=True)
     ]
