@@ -86,7 +86,7 @@ def test_a_stored_clip_is_drawn_as_version_1_drew_it(file):
 
 def test_stored_gloss_keeps_its_outline_and_nearly_its_colours():
     """Version 1 lit another surface, so its highlights lie a little differently."""
-    file = STORED / "v1-gloss.png"
+    file = MORE / "gloss.png"
     render(load_scene(file), "today.png")
     today = decoded("today.png", "RGBA")[0].astype(int)
     stored = decoded(file, "RGBA")[0]

@@ -18,7 +18,7 @@ from metaballs_cli.look.frames import Frame
 from metaballs_cli.scene.model import Scene
 
 SPHERE_WIDTH = 512  # pixels
-PATCH_ROWS = 32  # few, so that a patch fits a round blob closely and stays in the cache
+PATCH_ROWS = 48  # few, so that a patch fits a round blob closely and stays in the cache
 LEAST_GAP = 96  # empty columns that are worth starting another patch for
 
 
