@@ -87,8 +87,8 @@ def pearl() -> Shading:
     rim = _rim()
     turns = 1.25 * np.sqrt(rim) + 0.22 * facing(90, 60)
     film = 0.85 + 0.13 * np.cos(math.tau * (turns + RAINBOW_PHASES))
-    body = Shading.diffuse(_key_light(depth=0.42) + 0.3 * _bounce())
-    lustre = body.under(0.62 * smoothstep(-0.15, 0.4, rim), film * (0.93 + 0.07 * facing(90)))
+    body = Shading.diffuse(_key_light(depth=0.5) + 0.3 * _bounce())
+    lustre = body.under(0.55 * smoothstep(-0.15, 0.45, rim), film * _key_light(depth=0.34).clip(max=1))
     return lustre.under(0.3 * _bounce()).under(0.5 * _spot(30, width=20)).under(0.85 * _spot(30, width=8))
 
 
