@@ -232,3 +232,29 @@ def test_only_version_1_files_cut_out_unasked(version, cutout):
 
 def test_with_a_glow_version_1_cut_nothing():
     assert still(scene_of('version = 1\nglow = true\ncolor = "transparent,#f008"', **SMALL)).shape[-1] == 3
+
+
+def test_a_gradient_shows_through_the_blobs():
+    gradient = "linear-gradient(90deg, red, lime)"
+    look = {"background": "blue", "edges": "hard", "threshold": 80}
+    covered = (ball(color="red", **look) == RED).all(axis=-1, keepdims=True)
+    assert np.array_equal(ball(fill=gradient, **look), np.where(covered, bare(gradient, size="64x64"), BLUE))
+
+
+def test_a_gradient_fill_is_stored_in_the_file():
+    written("a.apng", fill="linear-gradient(red, lime)")
+    assert np.array_equal(pixels(load_scene("a.apng")), decoded("a.apng"))
+
+
+@pytest.mark.parametrize("change", [{"palette": "ocean"}, {"color": "blue"}, {"style": "mix"}])
+def test_a_presets_fill_gives_way_to_other_colours(change):
+    assert load_scene(preset="lava", **change).fill is None
+
+
+def test_a_palette_replaces_a_presets_gradient():
+    assert load_scene(preset="lava", palette="ocean").scenery is None
+
+
+def test_a_palette_leaves_a_picture_behind_the_blobs():
+    noise()
+    assert load_scene(load_scene(background="noise.png"), palette="ocean").scenery is not None
