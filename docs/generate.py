@@ -61,6 +61,7 @@ GALLERY_SIZE = (320, 240)
 GALLERY_SECONDS = 4  # a shorter loop keeps the same pace
 OWN_GALLERY_SECONDS = {"contour": 1.6, "lava": 7, "comet": 5.5}  # chosen by eye
 ILLUSTRATED_COMMAND = re.compile(r"images/(\w+\.webp)\)\n\n```sh\nmetaballs (render .*?)\n```", re.DOTALL)
+DEFAULT_LENGTH = ("--duration", "6")  # as at the default rate; the command's own comes later, and wins
 SMALL_COPY = ("--size", "480x270", "--fps", "20", "--max-size", "520KB", "--no-metadata")
 
 
@@ -178,9 +179,9 @@ def draw_example(file: Path) -> None:
 def draw_commands(page: Path) -> None:
     """A picture just above a command is a small copy of what that command writes."""
     for name, command in ILLUSTRATED_COMMAND.findall(page.read_text(encoding="utf-8")):
-        *words, _output = shlex.split(command.replace("\\\n", ""))
-        small_copy = [sys.executable, "-m", "metaballs_cli", *words, *SMALL_COPY, IMAGES.resolve() / name]
-        subprocess.run(small_copy, cwd=EXAMPLES, check=True)
+        _render, *flags, _output = shlex.split(command.replace("\\\n", ""))
+        arguments = ["render", *DEFAULT_LENGTH, *flags, *SMALL_COPY, IMAGES.resolve() / name]
+        subprocess.run([sys.executable, "-m", "metaballs_cli", *arguments], cwd=EXAMPLES, check=True)
 
 
 def pictures() -> None:
