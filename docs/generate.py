@@ -58,11 +58,11 @@ GALLERY_SUFFIXES = {
     "wallpaper": "mp4",
 }  # the other presets suit a GIF
 GALLERY_SIZE = (320, 240)
-GALLERY_SECONDS = 4  # a shorter loop keeps the same pace
-OWN_GALLERY_SECONDS = {"contour": 1.6, "lava": 7, "comet": 5.5}  # chosen by eye
+GALLERY_SECONDS = 3  # a shorter loop keeps the same pace
+OWN_GALLERY_SECONDS = {"contour": 1.2, "lava": 7, "comet": 5.5}  # chosen by eye
 ILLUSTRATED_COMMAND = re.compile(r"images/(\w+\.webp)\)\n\n```sh\nmetaballs (render .*?)\n```", re.DOTALL)
 DEFAULT_LENGTH = ("--duration", "6")  # as at the default rate; the command's own comes later, and wins
-SMALL_COPY = ("--size", "480x270", "--fps", "20", "--max-size", "520KB", "--no-metadata")
+SMALL_COPY = ("--size", "480x270", "--fps", "20", "--max-size", "450KB", "--no-metadata")
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -166,7 +166,7 @@ def draw_preset(name: str) -> None:
     load = partial(load_scene, preset=name, **sound_for_preset(name))
     full = load()
     seconds = OWN_GALLERY_SECONDS.get(name, min(full.seconds, GALLERY_SECONDS))
-    small = load(size=shrunk(full, GALLERY_SIZE).size, duration=seconds, fps=20, max_size="200KB")
+    small = load(size=shrunk(full, GALLERY_SIZE).size, duration=seconds, fps=20, max_size="240KB")
     render(small, IMAGES / f"{name}.webp", metadata=False)
 
 
