@@ -1,0 +1,1 @@
+"""SVG: one frame for editing, or a clip that plays by itself."""
