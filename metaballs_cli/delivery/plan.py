@@ -103,6 +103,10 @@ def _still(scene: Scene, output: str, span: Range | None, shard: tuple[int, int]
     return range(number, number + 1)
 
 
+def _asks_for_length(scene: Scene) -> bool:
+    return scene.frames > 1 and any(scene.origin(key).rank is Rank.FLAG for key in ("frames", "duration"))
+
+
 def _idle_options(options: Options, format: Format, pattern: Pattern | None) -> list[str]:
     if options.overwrite and options.no_clobber:
         raise InputError("--overwrite: give --overwrite or --no-clobber, not both")
@@ -131,6 +135,8 @@ def make_plan(
         pattern = Pattern.of(output, scene.output_frames, format.suffix)
     if pattern:
         format = format._replace(can=format.can & Can.ALPHA)  # the rest is about one file
+    elif format.animated and name is None and span is None and _asks_for_length(scene):
+        format = FORMATS[format.animated]
     elif Can.STILL in format.can:
         frames = _still(scene, output, span=span, shard=shard)
 

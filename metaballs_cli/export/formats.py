@@ -45,6 +45,7 @@ class Format(NamedTuple):
     one_bit_alpha: bool = False  # a pixel is clear or opaque, so soft edges need a matte
     quantizes: bool = False  # it picks a palette for smooth looks, and a smaller one saves bytes
     sound: SoundCodec | None = None  # how it carries sound, if it can
+    animated: str | None = None  # the format that a still's suffix means when a length is asked for
     vector: bool = False  # it holds contours, and so only looks that can be traced
 
 
@@ -128,9 +129,16 @@ def _spritesheet() -> "Writer":
     return WRITER
 
 
-@_format("svg", ".svg", _STILL, vector=True)
+@_format("svg", ".svg", _STILL, vector=True, animated="animated-svg")
 def _svg() -> "Writer":
-    from metaballs_cli.export.svg import WRITER
+    from metaballs_cli.export.svg.still import WRITER
+
+    return WRITER
+
+
+@_format("animated-svg", ".svg", _ANIMATION | Can.QUALITY | Can.STREAM, vector=True)
+def _animated_svg() -> "Writer":
+    from metaballs_cli.export.svg.animated import WRITER
 
     return WRITER
 
