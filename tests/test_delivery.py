@@ -12,7 +12,18 @@ from PIL import Image, PngImagePlugin
 from metaballs_cli import InputError, RenderError, load_scene, render
 from metaballs_cli.export.job import Job
 
-CARRIERS = ["out.gif", "out.png", "out.apng", "out.webp", "out.svg", "out.mp4", "out.webm", "out.mov"]
+CARRIERS = [
+    "out.gif",
+    "out.png",
+    "out.apng",
+    "out.webp",
+    "out.avif",
+    "out.jpg",
+    "out.svg",
+    "out.mp4",
+    "out.webm",
+    "out.mov",
+]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +93,7 @@ def test_a_file_redraws_its_animation_at_any_size(name):
     assert b"brush.png" not in Path(name).read_bytes()
 
 
-@pytest.mark.parametrize("name", ["out.gif", "out.png", "out.mp4", "out.mov", "out.webm"])
+@pytest.mark.parametrize("name", ["out.gif", "out.png", "out.jpg", "out.avif", "out.mp4", "out.mov", "out.webm"])
 def test_a_large_scene_is_carried_whole(name):
     scene = small(path=np.random.default_rng(0).random((30_000, 2)).tolist(), frames=1)
     render(scene, name)

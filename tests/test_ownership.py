@@ -14,7 +14,18 @@ from PIL import Image
 
 from metaballs_cli import InputError, RenderError, load_scene, render
 
-CARRIERS = ["out.gif", "out.png", "out.apng", "out.webp", "out.svg", "out.mp4", "out.webm", "out.mov"]
+CARRIERS = [
+    "out.gif",
+    "out.png",
+    "out.apng",
+    "out.webp",
+    "out.avif",
+    "out.jpg",
+    "out.svg",
+    "out.mp4",
+    "out.webm",
+    "out.mov",
+]
 
 
 def contents(folder="."):

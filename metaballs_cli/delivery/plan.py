@@ -60,7 +60,7 @@ def jobs_of(jobs: int | None) -> int:
 
 
 def _with_suffix(suffix: str) -> Format | None:
-    return next((format for format in FORMATS.values() if format.suffix == suffix), None)
+    return next((format for format in FORMATS.values() if suffix in (format.suffix, *format.spellings)), None)
 
 
 def _implied_format(output: str) -> Format:
@@ -85,7 +85,7 @@ def _named_format(name: str, output: str) -> Format:
             raise InputError(f"{output} is a folder, and --format {format.name} needs a file name")
         return format
     suffix = Path(output).suffix.lower()
-    if _with_suffix(suffix) and suffix not in (format.suffix, *format.other_suffixes):
+    if _with_suffix(suffix) and suffix not in (format.suffix, *format.spellings, *format.other_suffixes):
         raise InputError(f"--format {format.name} does not match the suffix of {output}")
     if output == STDOUT and Can.STREAM not in format.can:
         raise InputError(f"{format.name} cannot be streamed; - takes --format {names_that(Can.STREAM)}")
@@ -134,7 +134,7 @@ def make_plan(
     if Can.STILL in format.can and not to_stream and not is_pipe(output):
         pattern = Pattern.of(output, scene.output_frames, format.suffix)
     if pattern:
-        format = format._replace(can=format.can & Can.ALPHA)  # the rest is about one file
+        format = format._replace(can=format.can & (Can.ALPHA | Can.QUALITY))  # the rest is about one file
     elif format.animated and name is None and span is None and _asks_for_length(scene):
         format = FORMATS[format.animated]
     elif Can.STILL in format.can:

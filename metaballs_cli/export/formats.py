@@ -38,6 +38,7 @@ class Format(NamedTuple):
     suffix: str
     load: Loader
     can: Can
+    spellings: tuple[str, ...] = ()  # other ways to write its suffix
     other_suffixes: tuple[str, ...] = ()  # of other formats, which it may take when it is asked for by name
     atlas_suffix: str | None = None  # of a second file beside the output
     most_fps: int | None = None
@@ -87,6 +88,13 @@ def _webp() -> "Writer":
     return WRITER
 
 
+@_format("avif", ".avif", _ANIMATION | Can.QUALITY, most_fps=90)
+def _avif() -> "Writer":
+    from metaballs_cli.export.avif import WRITER
+
+    return WRITER
+
+
 @_format("apng", ".apng", _ANIMATION | Can.STREAM, most_fps=90, other_suffixes=(".png",))
 def _apng() -> "Writer":
     from metaballs_cli.export.apng import WRITER
@@ -118,6 +126,13 @@ def _mov() -> "Writer":
 @_format("png", ".png", _STILL | Can.SHRINK)
 def _png() -> "Writer":
     from metaballs_cli.export.png import WRITER
+
+    return WRITER
+
+
+@_format("jpeg", ".jpg", Can.STILL | Can.STREAM | Can.SHRINK | Can.QUALITY, spellings=(".jpeg",))
+def _jpeg() -> "Writer":
+    from metaballs_cli.export.jpeg import WRITER
 
     return WRITER
 

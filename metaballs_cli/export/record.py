@@ -6,6 +6,7 @@ Files are told apart by their first bytes, whatever they are called.
 import json
 import os
 import re
+import struct
 import warnings
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -16,9 +17,14 @@ from metaballs_cli.errors import InputError, RenderError
 OPENING = '{"metaballs":'
 PNG_KEY = "metaballs"
 HEAD_BYTES = 12  # enough to tell the containers apart
+BOX_HEADER = struct.Struct(">I4s")  # in AVIF: a length that counts the header, and a kind
+LONG_BOX = 1  # as a length, says that the real one follows in 8 bytes
+MOST_BOXES = 64  # at the top of a file; ours have 6
+XMP_UUID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")  # the XMP standard's, for this family of containers
 
 # Kinds of container. Video goes by ffmpeg's names.
 IMAGE = "image"
+AVIF = "avif"
 XML = "xml"
 QUICKTIME = "mov"
 MATROSKA = "matroska"
@@ -27,12 +33,14 @@ VIDEO_CONTAINERS = (QUICKTIME, MATROSKA)
 
 def container_of(head: bytes) -> str | None:
     """The kind of rendered file that starts with these bytes."""
-    if head.startswith((b"GIF8", b"\x89PNG")):
+    if head.startswith((b"GIF8", b"\x89PNG", b"\xff\xd8\xff")):
         return IMAGE
     if head.startswith(b"RIFF") and head[8:12] == b"WEBP":
         return IMAGE
     if head.startswith((b"<svg", b"<?xml")):
         return XML
+    if head[4:12] in (b"ftypavif", b"ftypavis"):
+        return AVIF
     if head[4:8] == b"ftyp":
         return QUICKTIME
     if head.startswith(b"\x1a\x45\xdf\xa3"):
@@ -49,16 +57,41 @@ def _from_xmp(xmp: bytes) -> str:
 
 
 def _from_image(stream: BinaryIO) -> str:
-    from PIL import GifImagePlugin, Image, PngImagePlugin
+    from PIL import GifImagePlugin, Image, JpegImagePlugin, PngImagePlugin
 
-    with warnings.catch_warnings(action="ignore"), Image.open(stream, formats=("GIF", "PNG", "WEBP")) as image:
+    with warnings.catch_warnings(action="ignore"), Image.open(stream, formats=("GIF", "PNG", "JPEG", "WEBP")) as image:
         if isinstance(image, PngImagePlugin.PngImageFile):
             # Editors may move the chunk behind the pixels, which `text` reads through.
             return str(image.info.get(PNG_KEY) or image.text.get(PNG_KEY, ""))
         if isinstance(image, GifImagePlugin.GifImageFile):
             comment: bytes = image.info.get("comment", b"")
             return comment.decode("latin-1")
+        if isinstance(image, JpegImagePlugin.JpegImageFile):
+            return b"".join(data for kind, data in image.applist if kind == "COM").decode("latin-1")
         return _from_xmp(image.info.get("xmp", b""))
+
+
+def _from_avif(stream: BinaryIO) -> str:
+    end = stream.seek(0, os.SEEK_END)
+    start = 0
+    for _ in range(MOST_BOXES):
+        if start == end:
+            break
+        stream.seek(start)
+        header = stream.read(BOX_HEADER.size)
+        if len(header) < BOX_HEADER.size:
+            raise ValueError("it is cut short")
+        length, kind = BOX_HEADER.unpack(header)
+        if length == LONG_BOX:
+            length = int.from_bytes(stream.read(8))
+        if length == 0:  # the box runs to the end of the file
+            length = end - start
+        if start + length > end:
+            raise ValueError("it is cut short")
+        if kind == b"uuid" and stream.read(len(XMP_UUID)) == XMP_UUID:
+            return _from_xmp(stream.read(min(length, 2 * limits.TEXT_FILE_BYTES)))  # with room for the escapes
+        start += length
+    return ""
 
 
 def _from_video(file: Path, container: str) -> str:
@@ -78,6 +111,8 @@ def _from_video(file: Path, container: str) -> str:
 def _text_in(stream: BinaryIO, container: str, name: str, file: Path | None) -> str:
     if container == IMAGE:
         return _from_image(stream)
+    if container == AVIF:
+        return _from_avif(stream)
     if container == XML:
         return _from_xmp(stream.read(2 * limits.TEXT_FILE_BYTES))  # with room for the escapes
     if file and os.path.isfile(file):

@@ -369,7 +369,7 @@ class Scene(BallDefaults):
     )
     quality: int | None = setting(
         whole(1, 100),
-        help="1 to 100, for MP4, WebM, ProRes and WebP.",
+        help="1 to 100, for MP4, WebM, ProRes, WebP, AVIF and JPEG.",
         group=DELIVERY,
         automatic="80; lossless for flat WebP",
     )

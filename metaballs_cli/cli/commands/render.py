@@ -61,8 +61,8 @@ def render(output: str, span: str | None, no_metadata: bool, wants_json: bool, q
       metaballs render --size 128 --duration 2 --fps 25 --background transparent emoji.gif
       metaballs render --scene old.gif --size 4k frames/
 
-    The suffix of OUTPUT picks the format: .gif, .webp, .apng, .mp4, .webm, .mov, or .png or .svg for a still. A folder/
-    or name_%04d.png is a sequence, and - is stdout.
+    The suffix of OUTPUT picks the format: .gif, .webp, .avif, .apng, .mp4, .webm, .mov, or .png, .jpg or .svg for a
+    still. A folder/ or name_%04d.png is a sequence, and - is stdout.
     """
     from metaballs_cli import api
 

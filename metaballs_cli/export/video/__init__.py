@@ -16,9 +16,10 @@ from metaballs_cli.export.formats import BEST_QUALITY, DEFAULT_QUALITY
 from metaballs_cli.export.job import Job, Writer
 from metaballs_cli.export.video import keyframes
 from metaballs_cli.export.video.sound import Track
-from metaballs_cli.export.yuv import BT709, yuv420
+from metaballs_cli.export.yuv import BT601, BT709, yuv420
 from metaballs_cli.look.chain import Look
 from metaballs_cli.look.frames import Frame, PaletteFrame, unpack
+from metaballs_cli.pipeline.clip import Clip
 from metaballs_cli.scene.model import Scene
 
 # The pixels are sRGB. Told BT.709's transfer, Safari would lighten them, and they would not match the page.
@@ -27,6 +28,7 @@ CENTERED_CHROMA = ["-chroma_sample_location", "center"]
 ROUGH_TIMESCALE = 10_000  # ticks a second
 PAL8_COLORS = 256
 BGRA = [2, 1, 0, 3]
+MATRICES = {"bt709": BT709, "smpte170m": BT601}  # by ffmpeg's names
 
 
 class Encoding(NamedTuple):
@@ -46,6 +48,7 @@ class Codec(NamedTuple):
     muxer_options: Callable[[Fraction], list[str]] | None  # at a frame rate
     pixels: str
     pixels_with_alpha: str | None = None
+    matrix: str = "bt709"
     transfer: str = SRGB_TRANSFER
     full_chroma: bool = False  # otherwise 4:2:0
     keyframe_ramp: tuple[keyframes.Refinement, ...] = ()  # none if every frame is a keyframe
@@ -64,10 +67,13 @@ def on_scale(quality: int, *, worst: float, default: float, best: float) -> str:
     return str(round(float(number)))
 
 
+def timescale_for(fps: Fraction) -> int:
+    """Ticks a second, such that every frame lasts a whole number of them."""
+    return fps.numerator * max(1, ROUGH_TIMESCALE // fps.numerator)
+
+
 def quicktime_options(fps: Fraction, flags: str) -> list[str]:
-    """The time scale is one at which every frame lasts a whole number of ticks."""
-    timescale = fps.numerator * max(1, ROUGH_TIMESCALE // fps.numerator)
-    return ["-movflags", flags, "-video_track_timescale", str(timescale)]
+    return ["-movflags", flags, "-video_track_timescale", str(timescale_for(fps))]
 
 
 def container_arguments(codec: Codec, fps: Fraction) -> list[str]:
@@ -86,7 +92,21 @@ def beside_the_picture(record: str, sound: Track | None, folder: Path) -> list[s
 
 
 def _color_flags(codec: Codec) -> list[str]:
-    return ["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", codec.transfer, "-color_range", "tv"]
+    return [
+        "-colorspace",
+        codec.matrix,
+        "-color_primaries",
+        "bt709",
+        "-color_trc",
+        codec.transfer,
+        "-color_range",
+        "tv",
+    ]
+
+
+def tagging_filter(codec: Codec) -> str:
+    """ffmpeg 9 takes the colour tags from the frames, and older ones from the flags."""
+    return f"setparams=colorspace={codec.matrix}:color_primaries=bt709:color_trc={codec.transfer}:range=tv"
 
 
 def codec_arguments(codec: Codec, encoding: Encoding) -> list[str]:
@@ -97,9 +117,8 @@ def codec_arguments(codec: Codec, encoding: Encoding) -> list[str]:
     filters = []
     if encoding.from_rgb:  # straight from a palette, ffmpeg 7 would use BT.601 whatever it is told
         filters.append("format=rgba" if encoding.alpha else "format=rgb0")
-        filters += ["scale=out_color_matrix=bt709:out_range=tv", f"format={pixels}"]
-    # ffmpeg 9 takes the tags from the frames, and older ones from the flags.
-    filters.append(f"setparams=colorspace=bt709:color_primaries=bt709:color_trc={codec.transfer}:range=tv")
+        filters += [f"scale=out_color_matrix={codec.matrix}:out_range=tv", f"format={pixels}"]
+    filters.append(tagging_filter(codec))
     if codec.keyframe_ramp:
         filters += keyframes.easing_filters(codec.keyframe_ramp, encoding.frames)
         options += ["-g", str(keyframes.INTERVAL)]
@@ -119,39 +138,48 @@ def _pal8(frame: Frame) -> Bytes:
 def _feed_for(codec: Codec, look: Look) -> Feed:
     alpha = look.transparent
     if not codec.full_chroma:
-        return Feed("yuva420p" if alpha else "yuv420p", lambda frame: yuv420(frame, BT709, alpha=alpha))
+        return Feed(
+            "yuva420p" if alpha else "yuv420p", lambda frame: yuv420(frame, MATRICES[codec.matrix], alpha=alpha)
+        )
     if look.true_color:
         return Feed("rgba" if alpha else "rgb0", lambda frame: frame.channels(4))
     return Feed("pal8", _pal8)
 
 
-def _arguments(codec: Codec, job: Job, feed: Feed) -> list[str]:
-    clip = job.clip
-    width, height = clip.size
-    threads = str(clip.jobs)
-    encoding = Encoding(
+def encoding_of(codec: Codec, job: Job) -> Encoding:
+    return Encoding(
         quality=job.quality or DEFAULT_QUALITY,
-        frames=clip.count,
-        alpha=clip.look.transparent,
-        flat=clip.look.flat,
+        frames=job.clip.count,
+        alpha=job.clip.look.transparent,
+        flat=job.clip.look.flat,
         from_rgb=codec.full_chroma,
     )
-    arguments = ["-filter_threads", threads, "-f", "rawvideo", "-pix_fmt", feed.pixel_format]
+
+
+def _input_arguments(codec: Codec, clip: Clip, feed: Feed) -> list[str]:
+    width, height = clip.size
+    arguments = ["-filter_threads", str(clip.jobs), "-f", "rawvideo", "-pix_fmt", feed.pixel_format]
     arguments += ["-s", f"{width}x{height}", "-framerate", str(clip.fps)]
-    if not encoding.from_rgb:  # tagging the input too stops ffmpeg from converting it
+    if not codec.full_chroma:  # tagging the input too stops ffmpeg from converting it
         arguments += [*_color_flags(codec), *CENTERED_CHROMA]
-    arguments += ["-i", "pipe:0", *beside_the_picture(job.record.text, job.sound, job.outlet.scratch)]
-    arguments += [*codec_arguments(codec, encoding), "-threads", threads]
-    return [*arguments, *container_arguments(codec, clip.fps), ffmpeg.address(job.outlet.path)]
+    return [*arguments, "-i", "pipe:0"]
 
 
-def _write(codec: Codec, job: Job) -> None:
-    feed = _feed_for(codec, job.clip.look)
-    arguments = _arguments(codec, job, feed)
-    with closing(job.clip.map(lambda shot: feed.convert(shot.frame))) as frames:
+def encode(codec: Codec, job: Job, stream_arguments: list[str]) -> None:
+    """Feed the clip to ffmpeg. `stream_arguments` come between the picture's input and the container."""
+    clip = job.clip
+    feed = _feed_for(codec, clip.look)
+    arguments = [*_input_arguments(codec, clip, feed), *stream_arguments, "-threads", str(clip.jobs)]
+    arguments += [*container_arguments(codec, clip.fps), ffmpeg.address(job.outlet.path)]
+    with closing(clip.map(lambda shot: feed.convert(shot.frame))) as frames:
         ffmpeg.run(arguments, (frame.data for frame in frames))
     if not job.outlet.path.exists() or not job.outlet.path.stat().st_size:
         raise RenderError("ffmpeg finished without writing anything")
+
+
+def _write(codec: Codec, job: Job) -> None:
+    other_inputs = beside_the_picture(job.record.text, job.sound, job.outlet.scratch)
+    encode(codec, job, [*other_inputs, *codec_arguments(codec, encoding_of(codec, job))])
 
 
 def writer_of(codec: Codec, check: Callable[[Scene], list[str]] | None = None) -> Writer:
