@@ -19,7 +19,8 @@ test: $(READY)
 # Needs Chromium on PATH, or CHROMIUM set to a Chrome-like browser.
 test-browser: $(READY)
 	$(BIN)/pip install -q -e ".[browser]"
-	$(BIN)/pytest -q -m browser
+	npm install --silent --no-save --ignore-scripts --prefix $(BIN)/.. lottie-web@5
+	LOTTIE_WEB=$(abspath $(BIN)/../node_modules/lottie-web/build/player/lottie.min.js) $(BIN)/pytest -q -m browser
 
 test-install: $(READY)
 	$(BIN)/pytest -q -m install

@@ -57,6 +57,7 @@ def measure_format(format: Format, folder: Path, alpha: bool) -> None:
 def run(folder: Path) -> None:
     table("Formats: bench.toml", "Format", "Time", "Size", "Memory", "Times ffmpeg alone, given RGB", "given YUV")
     for format in FORMATS.values():
-        measure_format(format, folder, alpha=False)
+        if not format.sticker:  # which cannot hold this scene
+            measure_format(format, folder, alpha=False)
     for name in ALSO_WITH_ALPHA:
         measure_format(FORMATS[name], folder, alpha=True)

@@ -66,6 +66,11 @@ def small(**settings):
     return load_scene(**SMALL | settings)
 
 
+def demanded_by(format):
+    """The settings that `small` must be given for this format."""
+    return {"size": format.sticker.side} if format.sticker else {}
+
+
 def written(name, **settings):
     """Render a small clip, and return its source frames."""
     scene = small(**settings)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import SMALL_FLAGS, decoded, need, pixels, run, small, still
+from helpers import SMALL_FLAGS, decoded, demanded_by, need, pixels, run, small, still
 
 from metaballs_cli import InputError, RenderError, load_scene, render
 from metaballs_cli.export import outlet
@@ -17,7 +17,9 @@ from metaballs_cli.export.formats import FORMATS
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_an_empty_picture_is_noted_in_every_format(format):
-    result = render(small(strength=1), f"a{FORMATS[format].suffix}", format=format, range="0:2")
+    result = render(
+        small(strength=1, **demanded_by(FORMATS[format])), f"a{FORMATS[format].suffix}", format=format, range="0:2"
+    )
     assert [note[:20] for note in result.notes] == ["the picture is empty"]
 
 

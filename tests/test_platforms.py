@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, need, small
+from helpers import ROOT, demanded_by, need, small
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -27,7 +27,7 @@ from metaballs_cli.pipeline import cores
 @pytest.mark.parametrize("format", FORMATS.values(), ids=FORMATS)
 def test_every_format_is_written_without_a_warning(format):
     background = "transparent" if Can.ALPHA in format.can else None
-    scene = small(background=background, text="Hi")
+    scene = small(background=background, text="Hi", **demanded_by(format))
     assert render(scene, f"out{format.suffix}", format=format.name, range=range(3)).bytes > 100
 
 

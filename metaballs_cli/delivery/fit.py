@@ -15,7 +15,6 @@ from metaballs_cli.errors import RenderError
 from metaballs_cli.export.job import Job
 from metaballs_cli.export.outlet import Outlet
 from metaballs_cli.look.chain import Look
-from metaballs_cli.scene.model import Scene
 
 MOST_TRIALS = 5
 CLOSE_ENOUGH = 0.94  # of the limit
@@ -102,12 +101,15 @@ class Search:
         return untried[-1]
 
 
-def _nothing_fits(scene: Scene, limit: int, *, smallest: int, changes: str, sound_bytes: int) -> RenderError:
+def _nothing_fits(plan: Plan, limit: int, *, smallest: int, changes: str, sound_bytes: int) -> RenderError:
+    scene = plan.scene
     message = f"nothing usable fits in {limit:,} bytes: the smallest was {smallest:,} bytes"
     if changes:
         message += f" ({changes})"
     if sound_bytes:
         message += f". The sound alone takes up to about {sound_bytes:,} bytes"
+    if plan.format.sticker:
+        message += f", and {plan.format.sticker.size_rule}"
     kept = " and ".join(scene.origin(key).as_written(key) for key in fixed_by_user(scene))
     if kept:
         message += f". It may not change what you gave ({kept})"
@@ -129,9 +131,7 @@ def fit(plan: Plan, look: Look, outlet: Outlet, *, limit: int, sound_bytes: int,
             os.replace(outlet.path, best_file)
             best = rungs[index], job
     if best is None:  # so the last trial was of the lowest rung
-        raise _nothing_fits(
-            plan.scene, limit, smallest=size, changes=_changes(rungs[0], rungs[-1]), sound_bytes=sound_bytes
-        )
+        raise _nothing_fits(plan, limit, smallest=size, changes=_changes(rungs[0], rungs[-1]), sound_bytes=sound_bytes)
     os.replace(best_file, outlet.path)
     rung, job = best
     changes = _changes(rungs[0], rung)

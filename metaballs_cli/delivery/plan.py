@@ -7,6 +7,7 @@ from typing import NamedTuple
 from metaballs_cli import limits
 from metaballs_cli.arrays import Size
 from metaballs_cli.delivery.ranges import Range, span_of, still_of
+from metaballs_cli.delivery.sticker import as_sticker
 from metaballs_cli.delivery.suit import suited
 from metaballs_cli.errors import InputError, shown, suggest
 from metaballs_cli.export.formats import FOLDER_FORMAT, FORMATS, Can, Format, names_that
@@ -129,6 +130,9 @@ def make_plan(
     to_stream: bool,
 ) -> Plan:
     format = _implied_format(output) if name is None else _named_format(name, output)
+    sticker_notes: list[str] = []
+    if format.sticker:  # before the frames are counted, since it may change them
+        scene = as_sticker(scene, format.sticker, sticker_notes)
     frames = span_of(scene, span, shard)
     pattern = None
     if Can.STILL in format.can and not to_stream and not is_pipe(output):
@@ -140,7 +144,7 @@ def make_plan(
     elif Can.STILL in format.can:
         frames = _still(scene, output, span=span, shard=shard)
 
-    notes = [*scene.notes, *_idle_options(options, format, pattern)]
+    notes = [*scene.notes, *sticker_notes, *_idle_options(options, format, pattern)]
     scene = suited(scene, format, notes)
     if shard and scene.max_size:
         raise scene.error("max_size", "shards that each shrink to fit could not be joined; use --quality")

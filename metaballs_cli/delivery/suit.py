@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from metaballs_cli.catalog.styles import STYLES
+from metaballs_cli.delivery.sticker import refuse_masks
 from metaballs_cli.export.formats import FORMATS, Can, Format, names_that
 from metaballs_cli.scene.bands import alphas, background_alphas, cuts
 from metaballs_cli.scene.checks import checked
@@ -155,6 +156,8 @@ def suited(scene: Scene, format: Format, notes: list[str]) -> Scene:
         scene = _with_one_bit_alpha(scene, format, notes)
     if format.vector:
         scene = _traceable(scene, format, notes)
+    if format.sticker:
+        refuse_masks(scene, format.sticker)
     if scene.audio and not format.sound:
         carriers = ", ".join(known.name for known in FORMATS.values() if known.sound)
         notes.append(f"{format.name} carries no sound, so only the picture follows it; {carriers} carry it")

@@ -33,6 +33,23 @@ class SoundCodec(NamedTuple):
     options: tuple[str, ...] = ()
 
 
+class StickerRules(NamedTuple):
+    """What a messenger demands of an animated sticker, which also loops."""
+
+    name: str
+    side: int
+    fps: int
+    most_seconds: int
+    most_kilobytes: int
+
+    @property
+    def size_rule(self) -> str:
+        return f"{self.name} takes at most {self.most_kilobytes} KB"
+
+
+TELEGRAM = StickerRules("a Telegram sticker", side=512, fps=60, most_seconds=3, most_kilobytes=64)
+
+
 class Format(NamedTuple):
     name: str
     suffix: str
@@ -47,6 +64,7 @@ class Format(NamedTuple):
     quantizes: bool = False  # it picks a palette for smooth looks, and a smaller one saves bytes
     sound: SoundCodec | None = None  # how it carries sound, if it can
     animated: str | None = None  # the format that a still's suffix means when a length is asked for
+    sticker: StickerRules | None = None
     vector: bool = False  # it holds contours, and so only looks that can be traced
 
 
@@ -68,6 +86,7 @@ _ANIMATION = Can.ALPHA | Can.PLAYS | Can.SHRINK
 _VIDEO = Can.QUALITY | Can.SHRINK | Can.JOIN
 _AAC = SoundCodec("aac", 192_000, options=("-aac_coder", "fast"))  # the other coder adds noise to steady tones
 _STILL = Can.ALPHA | Can.STILL | Can.STREAM
+_LOTTIE = Can.ALPHA | Can.QUALITY | Can.SHRINK
 _RAW = Can.RAW | Can.STREAM | Can.PLAYS
 
 # Browsers slow down any animated image whose delay is 10 ms or less, hence `most_fps`.
@@ -156,6 +175,27 @@ def _animated_svg() -> "Writer":
     from metaballs_cli.export.svg.animated import WRITER
 
     return WRITER
+
+
+@_format("lottie", ".json", _LOTTIE | Can.STREAM, vector=True)
+def _lottie() -> "Writer":
+    from metaballs_cli.export.lottie.containers import JSON
+
+    return JSON
+
+
+@_format("dotlottie", ".lottie", _LOTTIE | Can.PLAYS, vector=True)
+def _dotlottie() -> "Writer":
+    from metaballs_cli.export.lottie.containers import DOTLOTTIE
+
+    return DOTLOTTIE
+
+
+@_format("tgs", ".tgs", _LOTTIE, vector=True, sticker=TELEGRAM)
+def _tgs() -> "Writer":
+    from metaballs_cli.export.lottie.containers import STICKER
+
+    return STICKER
 
 
 @_format("nut", ".nut", _RAW | Can.ALPHA)

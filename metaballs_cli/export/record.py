@@ -3,12 +3,13 @@
 Files are told apart by their first bytes, whatever they are called.
 """
 
+import codecs
 import json
 import os
 import re
 import struct
 import warnings
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO
 
 from metaballs_cli import limits
@@ -16,6 +17,7 @@ from metaballs_cli.errors import InputError, RenderError
 
 OPENING = '{"metaballs":'
 PNG_KEY = "metaballs"
+DOTLOTTIE_ANIMATION = PurePosixPath("animations/metaballs.json")
 HEAD_BYTES = 12  # enough to tell the containers apart
 BOX_HEADER = struct.Struct(">I4s")  # in AVIF: a length that counts the header, and a kind
 LONG_BOX = 1  # as a length, says that the real one follows in 8 bytes
@@ -26,6 +28,9 @@ XMP_UUID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")  # the XMP standard
 IMAGE = "image"
 AVIF = "avif"
 XML = "xml"
+JSON = "json"
+GZIP = "gzip"
+ZIP = "zip"
 QUICKTIME = "mov"
 MATROSKA = "matroska"
 VIDEO_CONTAINERS = (QUICKTIME, MATROSKA)
@@ -41,6 +46,12 @@ def container_of(head: bytes) -> str | None:
         return XML
     if head[4:12] in (b"ftypavif", b"ftypavis"):
         return AVIF
+    if head.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):  # TOML never does
+        return JSON
+    if head.startswith(b"\x1f\x8b"):
+        return GZIP
+    if head.startswith(b"PK\x03\x04"):
+        return ZIP
     if head[4:8] == b"ftyp":
         return QUICKTIME
     if head.startswith(b"\x1a\x45\xdf\xa3"):
@@ -113,6 +124,10 @@ def _text_in(stream: BinaryIO, container: str, name: str, file: Path | None) -> 
         return _from_image(stream)
     if container == AVIF:
         return _from_avif(stream)
+    if container in (JSON, GZIP, ZIP):
+        from metaballs_cli.export.lottie.reading import record_in
+
+        return record_in(stream, container)
     if container == XML:
         return _from_xmp(stream.read(2 * limits.TEXT_FILE_BYTES))  # with room for the escapes
     if file and os.path.isfile(file):

@@ -1,0 +1,1 @@
+"""Lottie animations: as plain JSON, in a dotLottie archive, and as a Telegram sticker."""
