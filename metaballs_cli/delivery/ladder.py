@@ -117,6 +117,8 @@ def _has_shades(plan: Plan, look: Look) -> bool:
 def ladder(plan: Plan, look: Look) -> list[Rung]:
     lossy = _is_lossy(plan, look)
     fixed = fixed_by_user(plan.scene)
+    if plan.format.sticker:
+        fixed.append("size")
     leeway = Leeway(
         scene=plan.scene,
         shades=not lossy and _has_shades(plan, look),
