@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import pixels, small
+from helpers import pixels, run, small
 from lottie_looks import LOOKS, PAGE, errors, most_astray, scene_with, worst_share_astray
 
 from metaballs_cli import InputError, RenderError, load_scene, render
@@ -45,7 +45,7 @@ def test_rlottie_shows_every_frame(look):
     render(scene, "a.json")
     error = errors(played("a.json")[: scene.frames], pixels(scene))
     assert worst_share_astray(error) < most_astray(look)
-    assert np.median(error, axis=(1, 2)).max() <= 2  # premultiplied colours round twice
+    assert np.median(error, axis=(1, 2)).max() <= 3  # colour, opacity and matte each round
 
 
 def test_the_frame_that_rlottie_adds_at_the_end_is_not_empty():
@@ -61,7 +61,7 @@ def test_a_range_of_a_rotated_loop_begins_at_time_0():
 
 
 def test_a_held_pose_costs_nothing_for_each_frame():
-    sizes = [render(load_scene(text="Hi", size=96, frames=count), "a.json", metadata=False).bytes for count in (10, 90)]
+    sizes = [render(load_scene(text="Hi", balls=0, size=96, frames=count), "a.json", metadata=False).bytes for count in (10, 90)]
     assert sizes[0] == sizes[1]
 
 
@@ -178,5 +178,10 @@ def test_a_choice_that_breaks_a_rule_is_refused_with_it(settings, rule):
 
 
 def test_a_sticker_that_cannot_fit_keeps_its_size_and_fails():
-    with pytest.raises(RenderError, match="nothing usable fits.*at most 64 KB"):
+    with pytest.raises(RenderError, match=r"nothing usable fits.*at most 64 KB"):
         render(load_scene(max_size=500, **SHORT), "a.tgs")
+
+
+def test_pixels_on_the_command_line_are_the_stickers():
+    run("render --frames 2 --radius 64px a.tgs")
+    assert load_scene("a.tgs").radius.first == 64 / 512

@@ -93,6 +93,10 @@ def _named_format(name: str, output: str) -> Format:
     return format
 
 
+def format_of(output: str, name: str | None) -> Format:
+    return _implied_format(output) if name is None else _named_format(name, output)
+
+
 def _still(scene: Scene, output: str, span: Range | None, shard: tuple[int, int] | None) -> range:
     names_a_moment = span is not None or scene.start is not None
     asked_for_many = scene.origin("frames").rank is Rank.FLAG and scene.frames > 1 and not names_a_moment
@@ -129,7 +133,7 @@ def make_plan(
     shard: tuple[int, int] | None,
     to_stream: bool,
 ) -> Plan:
-    format = _implied_format(output) if name is None else _named_format(name, output)
+    format = format_of(output, name)
     sticker_notes: list[str] = []
     if format.sticker:  # before the frames are counted, since it may change them
         scene = as_sticker(scene, format.sticker, sticker_notes)

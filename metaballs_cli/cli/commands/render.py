@@ -20,6 +20,7 @@ from metaballs_cli.cli.recipe import Recipe
 from metaballs_cli.cli.report import as_json, closing_line, say
 from metaballs_cli.errors import InputError
 from metaballs_cli.export.formats import FORMATS
+from metaballs_cli.scene.model import Rank
 
 STDOUT_NAMES = ("-", "/dev/stdout")
 RUN_OPTIONS = (
@@ -61,15 +62,20 @@ def render(output: str, span: str | None, no_metadata: bool, wants_json: bool, q
       metaballs render --size 128 --duration 2 --fps 25 --background transparent emoji.gif
       metaballs render --scene old.gif --size 4k frames/
 
-    The suffix of OUTPUT picks the format: .gif, .webp, .avif, .apng, .mp4, .webm, .mov, or .png, .jpg or .svg for a
-    still. A folder/ or name_%04d.png is a sequence, and - is stdout.
+    The suffix of OUTPUT picks the format: .gif, .webp, .avif, .apng, .mp4, .webm, .mov, Lottie's .json, .lottie or
+    .tgs, or .png, .jpg or .svg for a still. A folder/ or name_%04d.png is a sequence, and - is stdout.
     """
     from metaballs_cli import api
+    from metaballs_cli.delivery.plan import format_of
 
     if wants_json and output in STDOUT_NAMES:
         raise InputError("--json: stdout is taken by the frames; give a file name as the output")
     options = {key: flags.pop(key) for key in RUN_OPTIONS}
-    scene = Recipe(flags, quiet=quiet, says_notes=False).load()  # the notes come with the result
+    recipe = Recipe(flags, quiet=quiet, says_notes=False)  # the notes come with the result
+    scene = recipe.load()
+    sticker = format_of(output, options["format"]).sticker
+    if sticker and scene.scale == 1 and scene.origin("size").rank < Rank.FILE:
+        scene = recipe.load(size=sticker.side)  # so that a flag's pixels are the sticker's
     with progress_bar(quiet) as progress:
         result = api.render(scene, output, range=span, metadata=not no_metadata, progress=progress, **options)
     if not quiet:
