@@ -61,7 +61,10 @@ def test_a_range_of_a_rotated_loop_begins_at_time_0():
 
 
 def test_a_held_pose_costs_nothing_for_each_frame():
-    sizes = [render(load_scene(text="Hi", balls=0, size=96, frames=count), "a.json", metadata=False).bytes for count in (10, 90)]
+    sizes = [
+        render(load_scene(text="Hi", balls=0, size=96, frames=count), "a.json", metadata=False).bytes
+        for count in (10, 90)
+    ]
     assert sizes[0] == sizes[1]
 
 
