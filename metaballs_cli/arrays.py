@@ -93,6 +93,10 @@ class Box(NamedTuple):
             bottom=math.ceil(self.bottom / step) * step,
         )
 
+    def in_cells(self, cell: int) -> "Box":
+        """The square cells, `cell` pixels wide, that it touches."""
+        return Box(*(side // cell for side in self.aligned(cell)))
+
     def within(self, outer: "Box") -> tuple[slice, slice]:
         """Slices that pick this box out of an array that covers `outer`."""
         rows = slice(self.top - outer.top, self.bottom - outer.top)

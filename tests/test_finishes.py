@@ -4,10 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import scene_of, still
+from helpers import pixels, scene_of, still
 from PIL import Image
 
-from metaballs_cli import InputError, load_scene, render
+from metaballs_cli import InputError, frames, load_scene, render
+from metaballs_cli.engine import heights
 
 BRAND = (255, 90, 31)
 
@@ -35,6 +36,34 @@ def test_a_bar_is_lit_as_a_round_tube():
     inside = column[column > 0]
     middle = inside[len(inside) // 4 : -len(inside) // 4]
     assert np.abs(np.diff(middle)).max() < (middle[0] - middle[-1]) / 6  # a ridge would take the whole fall at once
+
+
+@pytest.mark.parametrize("look", [{"style": "gloss"}, {"finish": "gloss"}, {"finish": "glass"}], ids=str)
+@pytest.mark.parametrize("subject", [{}, {"text": "Hi"}], ids=["balls", "text"])
+@pytest.mark.parametrize(("size", "most_jitter"), [(128, 0.015), ("1080p", 0.002)])  # about twice what rounding makes
+def test_highlights_do_not_flicker_in_slow_motion(size, most_jitter, subject, look):
+    scene = load_scene(size=size, color="red", background="black", speed=0.05, duration=60, **subject, **look)
+    shine = np.array(
+        [frame[..., 2].sum(dtype=float) for frame in frames(scene, range=range(40, 46))]
+    )  # red has no blue
+    assert np.abs(np.diff(shine, 2)).max() < most_jitter * shine.mean()
+
+
+@pytest.mark.parametrize("tile", [False, True])
+def test_large_balls_are_lit_on_cells_as_they_would_be_on_pixels(tile, monkeypatch):
+    scene = load_scene(size="641x481", radius=0.3, finish="gloss", light=60, tile=tile, frames=2)
+    coarse = pixels(scene).astype(int)
+    monkeypatch.setattr(heights, "COARSE_CELL", 1)
+    assert 0 < np.abs(pixels(scene) - coarse).mean() < 0.15  # rounding; half a pixel's shift makes more
+
+
+def test_a_half_clear_colour_weakens_the_tint_of_glass():
+    assert ball(finish="glass", color="ff000030")[64, 64, 0] < ball(finish="glass", color="red")[64, 64, 0] / 2
+
+
+def test_a_half_clear_colour_keeps_the_reflections_of_glass():
+    faint = ball(finish="glass", color="ff000030")[..., 2]
+    assert np.abs(faint - ball(finish="glass", color="red")[..., 2]).max() <= 6  # its edges have only 48 alphas
 
 
 def test_glass_lets_a_transparent_background_through():

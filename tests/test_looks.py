@@ -188,7 +188,7 @@ def test_frames_keep_their_palette_unless_a_stage_needs_true_colour(style):
 def test_shading_changes_neither_the_field_nor_the_look(style, glow):
     renderer = Renderer(small(style=style, glow=glow))
     (shaded,) = Clip(renderer, range(3, 4), jobs=1).map_fields(lambda field: field)
-    for array in (shaded.values, shaded.height, shaded.tints):
+    for array in (shaded.values, shaded.height and shaded.height.steps, shaded.tints):
         if array is not None:
             array.flags.writeable = False
     first = renderer.look.shade(shaded).channels(4)

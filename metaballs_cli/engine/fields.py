@@ -4,10 +4,10 @@ import math
 from typing import TYPE_CHECKING, NamedTuple
 
 from metaballs_cli.arrays import Box, Floats, Steps
-from metaballs_cli.engine.buffer import EIGHT_BITS, UNCLIPPED, Buffer, rounding_loss
+from metaballs_cli.engine.buffer import EIGHT_BITS, Buffer, rounding_loss
 from metaballs_cli.engine.depth import precision_of
 from metaballs_cli.engine.grid import Grid
-from metaballs_cli.engine.heights import HeightPainter
+from metaballs_cli.engine.heights import HeightPainter, Heights
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.painter import Painter, Stamps
 from metaballs_cli.engine.steps import Step
@@ -41,7 +41,7 @@ class Field(NamedTuple):
     values: Steps
     unit: int  # steps to a level
     loss: float  # steps by which rounding has lowered the values
-    height: Steps | None = None  # over the same box, in steps of UNCLIPPED
+    height: Heights | None = None
     tints: Floats | None = None  # planes of weights, on a coarse grid that starts one cell outside the picture
     cell: int = 1  # pixels to a cell of that grid
     details: "Details | None" = None  # of the text or logo
@@ -77,7 +77,7 @@ class Engine:
         self._loss = 0 if is_integer_method or scene.trail == "hold" else rounding_loss(scene.decay_factor, precision)
         self._cell = cell_size(layout)
         self._main = Painter(layout, grid, precision)
-        self._height = HeightPainter(layout, grid, UNCLIPPED) if needs.height else None
+        self._height = HeightPainter(layout, grid) if needs.height else None
         self._tints = TintPainter(layout, needs.tints, self._cell) if needs.tints else None
         self._painters = [painter for painter in (self._main, self._height, self._tints) if painter]
 
@@ -109,7 +109,7 @@ class Engine:
             values=main.view(box).copy(),
             unit=main.precision.unit,
             loss=self._loss,
-            height=buffers[self._height].view(box).copy() if self._height else None,
+            height=self._height.heights(buffers[self._height], box) if self._height else None,
             tints=buffers[self._tints].view(self._tints.grid.canvas).copy() if self._tints else None,
             cell=self._cell,
             details=self._main.poses.details(number) if self._main.poses else None,

@@ -1,12 +1,15 @@
 """The heights that a finish lights. They pass the edge's level where the buffer does, but have no top and no crease."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from metaballs_cli.arrays import Box, Steps
 from metaballs_cli.engine.brushes import Body, HeightMap, height_map
-from metaballs_cli.engine.layout import BallSpec
+from metaballs_cli.engine.buffer import UNCLIPPED, Buffer
+from metaballs_cli.engine.grid import Grid
+from metaballs_cli.engine.layout import BallSpec, Layout
 from metaballs_cli.engine.painter import Painter
 
 if TYPE_CHECKING:
@@ -16,6 +19,30 @@ if TYPE_CHECKING:
 SOFTENING = 0.11  # the spread of the blur along a brush's profile, in radii
 REACH = 1.27  # radii, where the blurred profile has all but died away
 SAMPLES = 1024  # to a radius
+COARSE_CELL = 2  # pixels a side
+LEAST_COARSE_RADIUS = 64  # pixels; a smaller ball's rim would look soft on the coarse grid
+BORDER = 2  # cells around a box: one to blend with, and one more to take its slope from
+
+
+class Heights(NamedTuple):
+    """One frame's, in steps of UNCLIPPED. The picture's first cell starts at its corner."""
+
+    cells: Box
+    steps: Steps
+    cell: int  # pixels a side
+
+
+def _cell_size(layout: Layout) -> int:
+    """Large, round balls are smooth enough for a coarse grid. The corners of letters and of pictures are not."""
+    if layout.poses:
+        return 1
+    scene = layout.scene
+    for spec, _ in layout.groups:
+        body, _ = spec.at(scene, 0, min(scene.size))
+        narrowest = spec.radius.lowest / spec.stretch.highest * min(scene.size)
+        if body.map.is_square or narrowest < LEAST_COARSE_RADIUS:
+            return 1
+    return COARSE_CELL
 
 
 @lru_cache(maxsize=64)
@@ -30,6 +57,27 @@ def _softened(round_map: HeightMap) -> HeightMap:
 
 
 class HeightPainter(Painter):
+    def __init__(self, layout: Layout, pixels: Grid) -> None:
+        cell = _cell_size(layout)
+        width, height = pixels.picture
+        self._cell = cell
+        grid = Grid(
+            canvas=self._cells_for(pixels.canvas),
+            picture=(width / cell, height / cell),
+            scale=1 / cell,
+            phases=pixels.phases * cell,  # so that a centre lands where it does among the pixels
+            tile=pixels.tile,
+        )
+        super().__init__(layout, grid, UNCLIPPED)
+
+    def _cells_for(self, box: Box) -> Box:
+        return box if self._cell == 1 else box.in_cells(self._cell).grown(BORDER)
+
+    def heights(self, buffer: Buffer, box: Box) -> Heights:
+        """A copy of what it takes to light a box of pixels."""
+        cells = self._cells_for(box)
+        return Heights(cells, buffer.view(cells).copy(), self._cell)
+
     def _body(self, spec: BallSpec, frame: int) -> tuple[Body, float]:
         body, strength = super()._body(spec, frame)
         if body.map.is_square:

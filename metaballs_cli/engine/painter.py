@@ -15,7 +15,7 @@ from metaballs_cli.engine.buffer import WEIGHTS, Buffer, Precision, Stamp
 from metaballs_cli.engine.grid import Grid
 from metaballs_cli.engine.layout import BallSpec, Layout
 from metaballs_cli.engine.stamps import Batch, ball_stamps
-from metaballs_cli.engine.tables import BrushTables, Budget, KeptTables, passing_tables
+from metaballs_cli.engine.tables import BrushTables, Budget, lasting_tables, passing_tables
 from metaballs_cli.engine.work import needs_merging
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ class Painter:
         body, strength = self._body(spec, frame)
         if not (body.radius and strength):
             return None
-        new_tables = KeptTables if spec.is_fixed else passing_tables
+        new_tables = lasting_tables if spec.is_fixed else passing_tables
         tables = new_tables(body, abs(strength), self.precision, self.grid.phases, budget=budget)
         return Brushwork(tables, carves=strength < 0) if tables.box else None
 

@@ -13,6 +13,7 @@ from metaballs_cli.engine.brushes import Body
 from metaballs_cli.engine.buffer import EIGHT_BITS, Precision
 
 ARRAY_OVERHEAD = 300  # bytes that a kept table takes beside its steps
+HOPELESS_BUDGETS = 1.5  # up to this many, mirror images let all of a brush's tables be kept
 HAIR = 1e-6  # a reach this little over a whole pixel is rounding error
 # A large, smooth brush that changes is computed for one row in several, and the rows between are interpolated.
 ROWS_A_RADIUS = 28  # computed, at least
@@ -81,7 +82,7 @@ def _row_gap(body: Body) -> int:
 
 
 class InterpolatedTables(BrushTables):
-    """For a ball that changes, and so needs a new table in each frame."""
+    """For a ball that needs a new table in each frame."""
 
     def part(self, box: Box, phase: Phase) -> Steps:
         gap = _row_gap(self._body)
@@ -103,6 +104,7 @@ class Budget:
     """The memory for kept tables. Once it is spent no more are kept: a loop asks in a cycle, so evicting is worse."""
 
     def __init__(self, size: int) -> None:
+        self.size = size
         self._left = size
 
     def spend(self, size: int) -> bool:
@@ -158,9 +160,22 @@ class KeptInterpolatedTables(KeptTables, InterpolatedTables):
     """Keeps what it has interpolated."""
 
 
+def _interpolates_well(body: Body, precision: Precision) -> bool:
+    return body.map.is_smooth and precision is not EIGHT_BITS and _row_gap(body) >= LEAST_ROW_GAP
+
+
+def lasting_tables(body: Body, strength: float, precision: Precision, phases: int, *, budget: Budget) -> BrushTables:
+    """The quickest tables for balls that never change. Those too large to keep are computed for each frame."""
+    kept = KeptTables(body, strength, precision, phases, budget=budget)
+    bytes_to_keep = math.prod(kept.box.size) * phases**2 * precision.step_bytes
+    if bytes_to_keep > HOPELESS_BUDGETS * budget.size and _interpolates_well(body, precision):
+        return InterpolatedTables(body, strength, precision, phases)
+    return kept
+
+
 def passing_tables(body: Body, strength: float, precision: Precision, phases: int, *, budget: Budget) -> BrushTables:
     """The quickest tables for balls that have this body and strength for only one frame."""
-    if body.map.is_smooth and precision is not EIGHT_BITS and _row_gap(body) >= LEAST_ROW_GAP:
+    if _interpolates_well(body, precision):
         return KeptInterpolatedTables(body, strength, precision, phases, budget=budget)
     return KeptTables(body, strength, precision, phases, budget=budget)
 

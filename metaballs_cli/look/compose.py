@@ -11,15 +11,21 @@ from metaballs_cli.look.stages import Layers
 from metaballs_cli.look.wash import Wash, lay_on_picture, on_color
 from metaballs_cli.scene.color import CLEAR
 
+MOST_PICKED = 0.15  # of a strip's pixels; blending them all is quicker than picking out more
+
 
 def _lay(top: Colors, under: Colors) -> None:
-    """Lays `top` over `under`, in place. Few pixels are partly clear, and only those are blended."""
-    partly_clear = np.empty(top.shape, bool)
+    """Lays `top` over `under`, in place. Usually few pixels are partly clear, and only those are blended."""
+    left_to_blend = np.empty(top.shape, bool)
     for rows in strips(top.shape):
         solid = top[rows] >= OPAQUE
-        np.not_equal(top[rows] >= FAINTEST, solid, out=partly_clear[rows])
-        np.copyto(under[rows], top[rows], where=solid)
-    places = np.divmod(np.flatnonzero(partly_clear), top.shape[1])  # several times as fast as nonzero in two dimensions
+        partly_clear = np.not_equal(top[rows] >= FAINTEST, solid, out=left_to_blend[rows])
+        if np.count_nonzero(partly_clear) > solid.size * MOST_PICKED and under[rows].min() >= OPAQUE:
+            under[rows] = laid_over(top[rows], under[rows])
+            partly_clear[:] = False
+        else:
+            np.copyto(under[rows], top[rows], where=solid)
+    places = np.divmod(np.flatnonzero(left_to_blend), top.shape[1])  # several times as fast as a 2D nonzero
     under[places] = laid_over(top[places], under[places])
 
 

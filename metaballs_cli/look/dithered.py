@@ -34,11 +34,12 @@ def _between_rows(values: Fine, factor: int) -> Fine:
     rises = np.subtract(values[1:], uppers, dtype=np.float32)
     rises *= 1 / factor
     steps = rises.astype(np.int16)
+    between = np.empty((len(uppers), factor, values.shape[1]), np.uint16)
+    between[:, 0] = uppers
     if factor % 2 == 0:  # a cell's middle is between two pixels
-        uppers = uppers + (steps >> 1).view(np.uint16)
-    counts = np.arange(factor, dtype=np.uint16)[:, None]
-    between: Fine = steps.view(np.uint16)[:, None] * counts  # wraps when falling, and wraps back in the sum
-    between += uppers[:, None]
+        between[:, 0] += (steps >> 1).view(np.uint16)
+    for row in range(1, factor):
+        np.add(between[:, row - 1], steps.view(np.uint16), out=between[:, row])  # a falling step wraps round
     return between.reshape(-1, values.shape[1])
 
 

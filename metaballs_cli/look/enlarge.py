@@ -46,7 +46,7 @@ class Grid(NamedTuple):
 
     @property
     def cells(self) -> Box:
-        return Box(*(side // self.cell for side in self.covered))
+        return self.box.in_cells(self.cell)
 
     @property
     def bordered(self) -> Box:

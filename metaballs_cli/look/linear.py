@@ -19,6 +19,8 @@ def to_light(levels: Floats) -> Floats:
 
 def to_srgb(light: Floats) -> Floats:
     toe_end = TOE_END / TOE_SLOPE
-    curved = np.maximum(light, toe_end) ** (1 / POWER) * (1 + OFFSET) - OFFSET
+    curved = light.clip(toe_end, np.inf) ** (1 / POWER)
+    curved *= 1 + OFFSET
+    curved -= OFFSET
     levels: Floats = np.minimum(light * TOE_SLOPE, curved)
     return levels

@@ -11,6 +11,7 @@ from metaballs_cli.engine.fields import Buffers, Field, Needs, Stamped
 from metaballs_cli.engine.flood.cells import Cells, softened
 from metaballs_cli.engine.flood.course import course_from
 from metaballs_cli.engine.flood.waves import Finger, Sheet, Surge
+from metaballs_cli.engine.heights import Heights
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.steps import Step
 from metaballs_cli.engine.tints import Tints
@@ -134,13 +135,16 @@ class FloodEngine:
         moment = self._layout.scene.moment(number)
         lowest = min((level.at(moment) for level in needs.thresholds), default=0)
         box = self._cells.reaching(levels, max(lowest - 1, FAINTEST)).grown(needs.margin) & self._canvas
+        height = None
+        if needs.height:
+            height = Heights(box, self._cells.enlarged(self._rippled(levels, number), box, UNCLIPPED), cell=1)
         return Field(
             number=number,
             box=box,
             values=self._cells.enlarged(levels, box, self._precision),
             unit=self._precision.unit,
             loss=0,
-            height=self._cells.enlarged(self._rippled(levels, number), box, UNCLIPPED) if needs.height else None,
+            height=height,
             tints=self._tints(needs.tints, number) if needs.tints else None,
             cell=self._tint_cell,
         )

@@ -16,22 +16,25 @@ REACH = 3.5  # spreads, at which a Gaussian is cut off
 CELLS = 108  # along the shorter side
 MOST_CELLS = 1024  # along the longer side
 SAMPLES = 4  # along a cell's side; a few are enough under a wide blur
-BLOCK = 64  # cells that one matrix makes
+BLOCK = 32  # cells that one matrix makes
 LEAST_SPREAD = 0.3  # cells; a narrower Gaussian could fall between two
 LEAST_ALPHA = 1e-12  # to divide by, where nothing is drawn
 LIGHT_OF_LEVEL = to_light(np.arange(256, dtype=np.float32) / 255)
 SINGLE_THREAD_WORK = 200_000  # multiplications, below which BLAS starts no threads
 
 
-def _product(left: Floats, right: Floats) -> Floats:
-    """`left @ right` in blocks so small that BLAS does not start threads, which would fight ours for the cores."""
-    rows, columns = left.shape
-    block_rows = max(2, SINGLE_THREAD_WORK // right.size)
-    blocks = np.empty((math.ceil(rows / block_rows), block_rows, columns), np.float32)
-    blocks.reshape(-1, columns)[:rows] = left
-    blocks.reshape(-1, columns)[rows:] = 0
-    product: Floats = blocks @ right
-    return product.reshape(-1, right.shape[1])[:rows]
+def _in_batches(planes: Floats, rows: int) -> Floats:
+    """A view of each plane as several of `rows` rows."""
+    return planes.reshape(len(planes), -1, rows, planes.shape[-1])
+
+
+def _multiply(planes: Floats, weights: Floats, out: Floats) -> None:
+    """`planes @ weights` in batches so small that BLAS does not start threads, which would fight ours for the cores."""
+    batch = max(2, SINGLE_THREAD_WORK // weights.size)
+    batched = planes.shape[1] // batch * batch
+    if batched:
+        np.matmul(_in_batches(planes[:, :batched], batch), weights, out=_in_batches(out[:, :batched], batch))
+    np.matmul(planes[:, batched:], weights, out=out[:, batched:])
 
 
 def coarse_cell(size: Size) -> int:
@@ -115,25 +118,30 @@ def _blocks(length: int, *, cell: int, spread: float, shift: float, wrap: bool) 
     return blocks
 
 
-def _columns(values: Floats, wanted: Integers) -> Floats:
+def _columns(planes: Floats, wanted: Integers) -> Floats:
     """Only those that wrap round need to be copied."""
     if wanted[-1] - wanted[0] == len(wanted) - 1:
-        return values[:, wanted[0] : wanted[-1] + 1]
-    return values.take(wanted, axis=1)
+        return planes[..., wanted[0] : wanted[-1] + 1]
+    return planes[..., wanted]
 
 
 def _along_rows(planes: Floats, blocks: list[_Block], held: slice, wanted: slice) -> Floats:
-    """Blurs each row, from the cells `held` to the bordered cells `wanted`. Rows and columns come out swapped."""
+    """Blurs each row, from the cells `held` to the bordered cells `wanted`."""
     count, rows, _ = planes.shape
-    blurred = np.zeros((count, wanted.stop - wanted.start, rows), np.float32)
+    # Laid out in memory as `planes` is, so that a view with its rows and columns swapped is as quick.
+    blurred = np.empty_like(planes, shape=(count, rows, wanted.stop - wanted.start))
     for first, sources, weights in blocks:
         start = max(first, wanted.start)
         stop = min(first + BLOCK, wanted.stop)
+        if start >= stop:
+            continue
+        run = blurred[..., start - wanted.start : stop - wanted.start]
         drawn = (sources >= held.start) & (sources < held.stop)
-        if start < stop and drawn.any():
-            near = _columns(planes.reshape(count * rows, -1), sources[drawn] - held.start)
-            run = _product(near, weights[drawn, start - first : stop - first]).reshape(count, rows, -1)
-            blurred[:, start - wanted.start : stop - wanted.start] = run.transpose(0, 2, 1)
+        if drawn.any():
+            near = _columns(planes, sources[drawn] - held.start)
+            _multiply(near, weights[drawn, start - first : stop - first], out=run)
+        else:
+            run.fill(0)
     return blurred
 
 
@@ -161,5 +169,5 @@ class Gaussian(NamedTuple):
         sides = zip(self.size, self.shift, source.cells.slices[::-1], target.bordered.slices[::-1], strict=True)
         for length, shift, held, wanted in sides:
             blocks = _blocks(length, cell=source.cell, spread=self._spread_on(source), shift=shift, wrap=self.wrap)
-            planes = _along_rows(planes, blocks, held, wanted)
+            planes = _along_rows(planes, blocks, held, wanted).swapaxes(1, 2)
         return planes

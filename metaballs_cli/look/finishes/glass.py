@@ -17,7 +17,9 @@ from metaballs_cli.look.finishes.shading import ONE, Shader, Shading, looked_up,
 from metaballs_cli.look.finishes.solid import Lit
 from metaballs_cli.look.finishes.sphere import Patch, light_turn, sphere_normals, turned
 from metaballs_cli.look.finishes.surface import Normals
-from metaballs_cli.look.frames import OPAQUE, PACKED, Frame, packed
+from metaballs_cli.look.frames import ALPHA_SHIFT, OPAQUE, PACKED, Frame, packed
+from metaballs_cli.scene.bands import blob_alphas
+from metaballs_cli.scene.model import Scene
 
 BEND = 1.1  # how far the view is moved at the rim, in the blobs' roundness
 MOST_BEND = 0.2  # in shorter sides
@@ -26,10 +28,22 @@ SPLIT = 0.05  # blue bends this much more than green, and red this much less
 CHANNELS = ((0x0000FF, 1 - SPLIT), (0x00FF00, 1.0), (0xFF0000, 1 + SPLIT))  # each one's bits, and its bend
 
 
+def _full_alpha(scene: Scene) -> int:
+    """The alpha that a drawing has where the glass is whole. Less than 255 weakens the tint, and not the glass."""
+    return 255 if scene.cutout else max(blob_alphas(scene), default=0) or 255
+
+
+def _made_whole(colors: Colors, full_alpha: int) -> Colors:
+    alpha = (colors >> ALPHA_SHIFT).clip(0, full_alpha) * 255 // full_alpha
+    whole: Colors = colors & ~OPAQUE | alpha << ALPHA_SHIFT
+    return whole
+
+
 class Glass(Lit):
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
-        shading, opacity = glass()
+        self._full_alpha = _full_alpha(self.scene)
+        shading, opacity = glass(tinting=self._full_alpha / 255)
         self._sheer = Shader(shading, opacity)
         self._skin = Shader(Shading(*(part * opacity for part in shading)))
         self._clearness = table_of(np.floor((1 - opacity) * ONE), alpha=0)
@@ -75,6 +89,8 @@ class Glass(Lit):
         behind = self._behind(backdrop, coverage.field.number)
 
         def lit(colors: Colors, patch: Patch) -> Colors:
+            if self._full_alpha < 255:
+                colors = _made_whole(colors, self._full_alpha)
             if behind is None:
                 return self._sheer.lit(colors, patch.places)
             through = widened(behind(patch))

@@ -92,13 +92,16 @@ def pearl() -> Shading:
     return lustre.under(0.3 * _bounce()).under(0.5 * _spot(30, width=20)).under(0.85 * _spot(30, width=8))
 
 
-def glass() -> tuple[Shading, Floats]:
-    """Its shading and its opacity. It is thickest to look through near the rim, and gathers light on the far side."""
+def glass(tinting: float) -> tuple[Shading, Floats]:
+    """Its shading and its opacity. It is thickest to look through near the rim, and gathers light on the far side.
+
+    `tinting` is how much of its colour it has, from 0 to 1. The reflections do not depend on that.
+    """
     rim = _rim()
     toward_light = facing(90)
     gathered = _spot(52, FAR_SIDE, width=26)
     dark_ring = smoothstep(0.2, 0.55, rim) * (0.55 + 0.45 * toward_light).clip(0, 1)
-    tint = 0.13 + 0.45 * smoothstep(0.05, 0.75, rim) + 0.25 * gathered
+    tint = tinting * (0.13 + 0.45 * smoothstep(0.05, 0.75, rim) + 0.25 * gathered)
     body = Shading.diffuse(1 - 0.5 * dark_ring + 0.5 * gathered)
 
     bright_rim = smoothstep(0.55, 0.8, rim) * (0.3 + 0.65 * toward_light**2).clip(0, 1)

@@ -9,16 +9,22 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from metaballs_cli.arrays import Box, Floats, Integers
 from metaballs_cli.catalog.finishes import USUAL_LIGHT
 from metaballs_cli.look.coverage import Coverage
-from metaballs_cli.look.finishes.surface import Normals, Surface
+from metaballs_cli.look.enlarge import Grid
+from metaballs_cli.look.finishes.surface import Dome, Normals, Surface
 from metaballs_cli.look.frames import Frame
 from metaballs_cli.scene.model import Scene
 
-SPHERE_WIDTH = 512  # pixels
+SPHERE_BITS = 9
+SPHERE_WIDTH = 1 << SPHERE_BITS  # pixels
 PATCH_ROWS = 48  # few, so that a patch fits a round blob closely and stays in the cache
+HALF_BITS = 16  # a place's column and row are blended together, as the halves of one number
+SPARE_BITS = HALF_BITS - SPHERE_BITS
+DOUBLING_GAIN = 16  # `_doubled` both ways
 LEAST_GAP = 96  # empty columns that are worth starting another patch for
 
 
@@ -75,15 +81,53 @@ def _drawn_boxes(drawing: Frame) -> Iterator[Box]:
             yield Box(int(first), top, int(last) + 1, top + len(rows)).moved(drawing.box.left, drawing.box.top)
 
 
+def _on_sphere(dome: Dome, cells: Box, turn: float, width: int) -> tuple[Integers, Integers]:
+    """The column and the row that each cell has in a picture of a sphere that is `width` wide."""
+    x, y = turned(dome.normals(cells, length=width / SPHERE_WIDTH * (SPHERE_WIDTH - 1) / 2), -turn)
+    x += width / 2
+    y += width / 2
+    return x.astype(np.int32), y.astype(np.int32)
+
+
+def _doubled(values: NDArray[np.uint32], axis: int) -> NDArray[np.uint32]:
+    """Each row or column but the first and the last becomes two: three parts itself, and one part a neighbour."""
+    shape = list(values.shape)
+    shape[axis] = 2 * (shape[axis] - 2)
+    doubled = np.empty(shape, np.uint32)
+    lines = values.swapaxes(0, axis)
+    new_lines = doubled.swapaxes(0, axis)
+    own = lines[1:-1] * 3
+    np.add(own, lines[:-2], out=new_lines[::2])
+    np.add(own, lines[2:], out=new_lines[1::2])
+    return doubled
+
+
+def _places(dome: Dome, box: Box, turn: float) -> Integers:
+    columns, places = _on_sphere(dome, box, turn, SPHERE_WIDTH)
+    places *= SPHERE_WIDTH
+    places += columns
+    return places
+
+
+def _blended_places(dome: Dome, box: Box, turn: float) -> Integers:
+    """From cells of two pixels. Across a ball the places change evenly, right up to its rim, so they blend well."""
+    grid = Grid(box, dome.heights.cell)
+    columns, rows = _on_sphere(dome, grid.cells.grown(1), turn, (1 << HALF_BITS) // DOUBLING_GAIN)
+    rows <<= HALF_BITS
+    rows |= columns
+    pairs = _doubled(_doubled(rows.view(np.uint32), axis=1), axis=0)
+    pairs >>= SPARE_BITS
+    places = pairs >> HALF_BITS
+    places <<= SPHERE_BITS
+    pairs &= SPHERE_WIDTH - 1
+    places |= pairs
+    return places.view(np.int32)[box.within(grid.covered)]
+
+
 def patches(surface: Surface, drawing: Frame, coverage: Coverage) -> Iterator[Patch]:
     """Where on the sphere the drawing's pixels lie."""
     turn = light_turn(surface.scene, coverage.field.number)
     dome = surface.dome(coverage)
+    places_in = _places if dome.heights.cell == 1 else _blended_places
     for box in _drawn_boxes(drawing):
-        x, y = turned(dome.normals(box, length=(SPHERE_WIDTH - 1) / 2), -turn)
-        x += SPHERE_WIDTH / 2
-        y += SPHERE_WIDTH / 2
-        places = y.astype(np.int32)
-        places *= SPHERE_WIDTH
-        places += x.astype(np.int32)
-        yield Patch(box, places)
+        yield Patch(box, places_in(dome, box, turn))

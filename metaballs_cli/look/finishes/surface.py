@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaballs_cli.arrays import Box, Floats, Steps, cropped
+from metaballs_cli.arrays import Box, Floats, cropped
 from metaballs_cli.engine.buffer import UNCLIPPED
+from metaballs_cli.engine.heights import Heights
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.engine.roundness import roundness
 from metaballs_cli.look.coverage import Coverage
@@ -22,16 +23,15 @@ class Normals(NamedTuple):
 
 
 class Dome(NamedTuple):
-    """One frame's surface. It stands `roundness * sqrt(log(height / edge))` pixels above the picture."""
+    """One frame's surface. It stands `roundness * sqrt(log(height / edge))` cells above the picture."""
 
-    box: Box
-    height: Steps
+    heights: Heights
     edge: float  # in the same steps
     roundness: float
 
-    def normals(self, box: Box, length: float) -> Normals:
+    def normals(self, cells: Box, length: float) -> Normals:
         """New arrays of normals that are `length` long."""
-        height = cropped(self.height, self.box, box.grown(1)).astype(np.float32)
+        height = cropped(self.heights.steps, self.heights.cells, cells.grown(1)).astype(np.float32)
         # Rows are joined end to end, since numpy is far quicker over one run of memory.
         width = height.shape[1]
         flat = height.ravel()
@@ -42,7 +42,7 @@ class Dome(NamedTuple):
         squared_length = here * (1 / self.edge)
         np.log(squared_length, out=squared_length)
         squared_length.clip(LOWEST_RIM, np.inf, out=squared_length)
-        here *= 4 / self.roundness  # a 2 from the root's slope, and a 2 since slopes are taken across two pixels
+        here *= 4 / self.roundness  # a 2 from the root's slope, and a 2 since slopes are taken across two cells
         here *= here
         squared_length *= here
         squared_length += x * x
@@ -67,8 +67,7 @@ class Surface:
             raise ValueError("the field has no height, as no stage said that it needs it")
         edge = coverage.edge_level if self.scene.style_traits.takes_colors else 0
         return Dome(
-            box=field.box,
-            height=field.height,
+            heights=field.height,
             edge=max(edge, LOWEST_EDGE) * UNCLIPPED.unit,
-            roundness=roundness(self._layout, field.number) * min(self.scene.size),
+            roundness=roundness(self._layout, field.number) * min(self.scene.size) / field.height.cell,
         )
