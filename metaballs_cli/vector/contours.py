@@ -59,16 +59,18 @@ def _following(crossings: Integers, reached: Bytes, offsets: Integers, band: int
     return following
 
 
-def _cycles(following: list[int]) -> Iterator[list[int]]:
-    unvisited = set(range(len(following)))
-    for start in range(len(following)):
-        if start not in unvisited:
-            continue
+def _cycles(following: list[int]) -> Iterator[Integers]:
+    visited = bytearray(len(following))  # whose `find` is fast
+    start = 0
+    while (start := visited.find(False, start)) >= 0:
         cycle = [start]
-        while (index := following[cycle[-1]]) != start:
+        index = following[start]
+        while index != start:
             cycle.append(index)
-        unvisited.difference_update(cycle)
-        yield cycle
+            index = following[index]
+        indices = np.array(cycle)
+        np.frombuffer(visited, bool)[indices] = True
+        yield indices
 
 
 def _points(crossings: Integers, field: Field, offsets: Integers, level: float) -> Points:

@@ -10,13 +10,14 @@ from tempfile import TemporaryDirectory
 
 from metaballs_cli.export.job import Job, Writer
 from metaballs_cli.export.svg.compact import NOTHING, path_data
-from metaballs_cli.export.svg.markup import CLOSING, LINE_STYLE, UNMASKED, hex_of, opacity_of, opening
+from metaballs_cli.export.svg.markup import LINE_STYLE, UNMASKED, hex_of, opacity_of, opening
 from metaballs_cli.export.svg.tracks import Timing, Track
 from metaballs_cli.scene.color import BLACK
 from metaballs_cli.vector.drawing import Shape, drawings, tolerance_at
 
 OPAQUE = "1"
 ID_DIGITS = 8
+UNITS_A_TOLERANCE = 0.8  # on a finer grid the curves come out no truer, and only the numbers grow
 
 
 def _element(tag: str, tracks: Sequence[Track], timing: Timing, style: str = "") -> Iterator[str]:
@@ -87,6 +88,13 @@ def _mask_name(job: Job) -> str:
     return f"lines-{job.identity[:ID_DIGITS]}-{job.clip.span.start}-{job.clip.count}"
 
 
+def _clipping(width: int, height: int) -> str:
+    """Opens a group that ends at the picture's sides. An inner <svg> would keep its own time, which no page can seek."""
+    name = f"picture-{width}x{height}"
+    rectangle = f'<rect width="{width}" height="{height}"/>'
+    return f'\n<clipPath id="{name}">{rectangle}</clipPath>\n<g clip-path="url(#{name})">\n'
+
+
 def _shapes(job: Job, fills: _Stack, lines: _Stack, width: Track) -> Iterator[str]:
     timing = Timing(job.clip.count, job.clip.fps, job.plays)
     holes = [line for line in lines.paths if not line.is_opaque]
@@ -110,7 +118,7 @@ def _shapes(job: Job, fills: _Stack, lines: _Stack, width: Track) -> Iterator[st
 def _pieces(job: Job, folder: Path) -> Iterator[str]:
     scene = job.clip.scene
     tolerance = tolerance_at(job.quality)
-    units = 1 if scene.is_pixel_art else max(1, round(1 / tolerance))  # rounding then strays half as far as fitting
+    units = 1 if scene.is_pixel_art else max(1, round(UNITS_A_TOLERANCE / tolerance))
     fills = _Stack("fill", folder, units)
     lines = _Stack("stroke", folder, units)
     width = Track("stroke-width", "0", folder / "width")
@@ -118,9 +126,11 @@ def _pieces(job: Job, folder: Path) -> Iterator[str]:
         fills.set(frame, [drawing.background, *drawing.fills])
         lines.set(frame, drawing.lines)
         width.set(frame, f"{drawing.line_width * units:.4g}")
-    yield opening(scene, job.record.text, units=units)
+    view = scene.size[0] * units, scene.size[1] * units
+    yield opening(scene, job.record.text, view=view)
+    yield _clipping(*view)
     yield from _shapes(job, fills, lines, width)
-    yield CLOSING
+    yield "</g>\n</svg>\n"
 
 
 def write(job: Job) -> None:

@@ -1,9 +1,8 @@
 """Path data in few bytes: whole numbers on a fine grid, each measured from the point before."""
 
-import numpy as np
-
 from metaballs_cli.arrays import Box
 from metaballs_cli.vector.drawing import Shape
+from metaballs_cli.vector.snapping import snapped
 from metaballs_cli.vector.trace import Ring
 
 NOTHING = "M0 0"  # browsers disagree about an empty value in a list
@@ -15,7 +14,7 @@ def _numbers(points: list[complex]) -> str:
 
 def _ring_data(ring: Ring, units: int) -> str:
     """Places are rounded before they are subtracted, so that no error adds up along the ring."""
-    on_grid = np.round(ring * units)
+    on_grid = snapped(ring * units)
     steps = on_grid[:, 1:] - on_grid[:, :1]
     return f"M{_numbers([on_grid[0, 0]])}c{_numbers(steps.ravel().tolist())}z"
 

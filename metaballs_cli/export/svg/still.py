@@ -6,7 +6,7 @@ from metaballs_cli.arrays import Box
 from metaballs_cli.engine.fields import Field
 from metaballs_cli.export.job import Job, writer_of_stills
 from metaballs_cli.export.ownership import svg_mark
-from metaballs_cli.export.svg.markup import CLOSING, LINE_STYLE, UNMASKED, hex_of, opacity_of, opening
+from metaballs_cli.export.svg.markup import LINE_STYLE, UNMASKED, dimensions, hex_of, opacity_of, opening
 from metaballs_cli.scene.color import BLACK
 from metaballs_cli.vector.drawing import Drawing, Shape, draw
 from metaballs_cli.vector.trace import Ring
@@ -51,9 +51,10 @@ def _elements(drawing: Drawing) -> list[str]:
 def _document(job: Job, field: Field) -> bytes:
     scene = job.clip.scene
     record = job.record.text_of_still(scene.output_frame(field.number), scene.output_frames)
-    head = opening(scene, record, mark=svg_mark(job.identity) if job.pattern else "")
+    head = opening(scene, record, view=scene.size, mark=svg_mark(job.identity) if job.pattern else "")
     elements = _elements(draw(job.clip, field, STILL_TOLERANCE))
-    return (head + "\n".join([*elements, CLOSING])).encode()
+    inner = f"<svg {dimensions(scene.size, scene.size)}>"  # it clips to the picture when a page gives it another shape
+    return "\n".join([head, inner, *elements, "</svg>", "</svg>\n"]).encode()
 
 
 def stills(job: Job, numbers: Iterable[int]) -> Iterator[tuple[int, bytes]]:
