@@ -51,12 +51,13 @@ def over_grey(frame):
         {"color": "red,0000ff80,transparent"},
         {"color": "red..blue", "background": "white..transparent", "loop": False},
         {"style": "outline", "line": "2px..6px", "color": "red,0000ff80"},
+        {"style": "outline", "line": "2px..4px", "color": "red,transparent", "background": "white"},
         {"radius": 0.6, "start": "50%"},
     ],
     ids=str,
 )
 def test_every_frame_matches_the_pixels(look):
-    scene = small(size="320x180", **look)
+    scene = small(size="320x180", depth=16, **look)  # as vectors are drawn; 8 bits move the rim of a flat peak
     render(scene, "out.svg")
     for number, frame in enumerate(pixels(scene)):
         error = np.abs(over_grey(drawn_at("out.svg", number / 12 + 1e-6)) - over_grey(frame)).max(axis=-1)
@@ -102,9 +103,9 @@ def test_every_track_has_the_clips_length_and_plays(settings, repeats):
 
 def test_a_held_pose_costs_nothing_for_each_frame():
     scene = load_scene(size="160x90", text="Hi", motion="gather")
-    held = scene.storyboard.first_held_frame + 10  # once the trail has faded
-    short = render(scene, "short.svg", format="animated-svg", range=(held - 40, held + 15))
-    long = render(scene, "long.svg", format="animated-svg", range=(held - 40, held + 44))
+    held = scene.storyboard.first_held_frame  # from 30 frames before it until 30 after, nothing moves
+    short = render(scene, "short.svg", format="animated-svg", range=(held - 60, held - 25))
+    long = render(scene, "long.svg", format="animated-svg", range=(held - 60, held + 25))
     assert long.bytes == pytest.approx(short.bytes, rel=0.01)  # the keys' times have other digits
 
 

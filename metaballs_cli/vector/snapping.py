@@ -1,4 +1,4 @@
-"""Moving curves onto whole numbers. A point may slide along its curve unseen, so the nearest place is seldom the best."""
+"""Moving curves onto whole numbers. A point may slide along its curve unseen, so the nearest is seldom the best."""
 
 import numpy as np
 

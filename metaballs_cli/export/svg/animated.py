@@ -89,7 +89,7 @@ def _mask_name(job: Job) -> str:
 
 
 def _clipping(width: int, height: int) -> str:
-    """Opens a group that ends at the picture's sides. An inner <svg> would keep its own time, which no page can seek."""
+    """Opens a group that ends at the picture's sides. An inner <svg> would keep a time of its own."""
     name = f"picture-{width}x{height}"
     rectangle = f'<rect width="{width}" height="{height}"/>'
     return f'\n<clipPath id="{name}">{rectangle}</clipPath>\n<g clip-path="url(#{name})">\n'
