@@ -188,3 +188,9 @@ def test_a_sticker_that_cannot_fit_keeps_its_size_and_fails():
 def test_pixels_on_the_command_line_are_the_stickers():
     run("render --frames 2 --radius 64px a.tgs")
     assert load_scene("a.tgs").radius.first == 64 / 512
+
+
+def test_a_stickers_balls_keep_off_its_edges():
+    render(load_scene(frames=20, speed=9), "a.tgs")
+    frames = played("a.tgs")
+    assert (np.concatenate([frames[:, [0, -1]], frames[:, :, [0, -1]].swapaxes(1, 2)]) == PAGE).all()

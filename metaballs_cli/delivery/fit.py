@@ -27,15 +27,17 @@ LOSSY_RATE_POWER = 0.5  # a lossy format spends little on frames that are alike
 EXACT_RATE_POWER = 0.95
 SHADES_POWER = 0.2
 PER_QUALITY_POINT = 0.03
+PER_VECTOR_QUALITY_POINT = 0.015
 
 
-def _log_bytes(rung: Rung) -> float:
+def _log_bytes(rung: Rung, is_vector: bool) -> float:
     """A guess, up to a constant."""
-    rate_power = LOSSY_RATE_POWER if rung.quality else EXACT_RATE_POWER
+    rate_power = LOSSY_RATE_POWER if rung.quality and not is_vector else EXACT_RATE_POWER
+    per_point = PER_VECTOR_QUALITY_POINT if is_vector else PER_QUALITY_POINT
     return (
         AREA_POWER * math.log(math.prod(rung.output_size))
         + rate_power * math.log(rung.fps)
-        + PER_QUALITY_POINT * (rung.quality or 0)
+        + per_point * (rung.quality or 0)
         + SHADES_POWER * math.log(rung.shades)
     )
 
@@ -56,9 +58,9 @@ def _changes(top: Rung, rung: Rung) -> str:
 class Search:
     """Picks rungs to try, by their index from the top. Once one fits, only higher ones are picked."""
 
-    def __init__(self, rungs: list[Rung], limit: int, sound_bytes: int = 0) -> None:
+    def __init__(self, rungs: list[Rung], limit: int, sound_bytes: int = 0, *, is_vector: bool = False) -> None:
         self._sound_bytes = sound_bytes
-        self._guesses = [_log_bytes(rung) for rung in rungs]
+        self._guesses = [_log_bytes(rung, is_vector) for rung in rungs]
         self._limit = limit
         self._sizes: dict[int, int] = {}
         self._too_large = -1  # the lowest rung known to be
@@ -119,7 +121,7 @@ def _nothing_fits(plan: Plan, limit: int, *, smallest: int, changes: str, sound_
 def fit(plan: Plan, look: Look, outlet: Outlet, *, limit: int, sound_bytes: int, encode: Callable[[Rung], Job]) -> Job:
     """Leave the best file of at most `limit` bytes in `outlet`, and return the job that wrote it."""
     rungs = ladder(plan, look)
-    search = Search(rungs, limit, sound_bytes)
+    search = Search(rungs, limit, sound_bytes, is_vector=plan.format.vector)
     best_file = outlet.scratch / "best"
     best: tuple[Rung, Job] | None = None
     size = 0

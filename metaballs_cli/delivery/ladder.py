@@ -1,6 +1,7 @@
 """The ways to save bytes, as one ladder with what shows least at the top."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from metaballs_cli.delivery.plan import Plan, Rung
@@ -46,6 +47,11 @@ def _lower_rate(rung: Rung, floor: float, leeway: Leeway) -> Iterator[Rung]:
     for every in range(2, int(scene.fps / floor) + 1):
         if scene.fps / every < rung.fps and scene.output_frames >= 2 * every:
             yield rung._replace(fps=scene.fps / every)
+
+
+def _half_rate_at_first_quality(rung: Rung, floor: float, leeway: Leeway) -> Iterator[Rung]:
+    for slower in islice(_lower_rate(rung, floor, leeway), 1):
+        yield slower._replace(quality=leeway.scene.quality or DEFAULT_QUALITY)
 
 
 def _less_enlarged(rung: Rung, floor: float, leeway: Leeway) -> Iterator[Rung]:
@@ -94,6 +100,8 @@ DESCENT: tuple[tuple[Callable[[Rung, float, Leeway], Iterator[Rung]], float], ..
     (_lower_rate, 10),
     (_lower_quality, 1),
 )
+# Half the drawings save more than all the quality given up before them, so that is won back.
+VECTOR_DESCENT = ((_lower_quality, 52), (_half_rate_at_first_quality, 24), *DESCENT)
 
 
 def fixed_by_user(scene: Scene) -> list[str]:
@@ -130,6 +138,7 @@ def ladder(plan: Plan, look: Look) -> list[Rung]:
     if lossy:
         top = top._replace(quality=top.quality or DEFAULT_QUALITY)
     rungs = [top]
-    for saving, floor in DESCENT:
+    descent = VECTOR_DESCENT if plan.format.vector and lossy else DESCENT
+    for saving, floor in descent:
         rungs.extend(saving(rungs[-1], floor, leeway))
     return rungs

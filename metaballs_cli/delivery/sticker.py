@@ -14,6 +14,7 @@ from metaballs_cli.scene.model import Origin, Rank, Scene
 OPAQUE = 255
 KILOBYTE = 1000
 KIBIBYTE = 1024
+WHOLE_PICTURE = (0.0, 0.0, 1.0, 1.0)
 CLEAR = Color(0, 0, 0, 0)
 
 
@@ -72,16 +73,27 @@ def _bytes(scene: Scene, rules: StickerRules) -> dict[str, Any]:
     return {"max_size": min(scene.max_size, most)}
 
 
+def _inside(scene: Scene) -> dict[str, Any]:
+    """Nothing may leave the picture. Balls that the user placed go where they were told."""
+    is_placed = scene.region or scene.ball or scene.path or scene.has_artwork
+    if is_placed or scene.tile or scene.motion_traits.floods:
+        return {}
+    return {"region": WHOLE_PICTURE}
+
+
 def as_sticker(scene: Scene, rules: StickerRules, notes: list[str]) -> Scene:
     changes = _square(scene, rules) | _timing(scene, rules) | _looping(scene, rules) | _bytes(scene, rules)
+    changes |= _inside(scene)
     if scene.origin("background").rank < Rank.STORED:  # it lies on the chat's own wallpaper
         changes["background"] = constant(CLEAR)
     # With an origin, these are not worked out again.
-    settled = {key: Origin(Rank.PRESET, rules.name) for key in ("frames", "loop", "background") if key in changes}
+    settled = {
+        key: Origin(Rank.PRESET, rules.name) for key in ("frames", "loop", "background", "region") if key in changes
+    }
     sticker = checked(scene.unchecked(origins=settled | dict(scene.origins), **changes))
     has_own_length = scene.audio or len(scene.poses) > 1 or scene.origin("frames").rank is Rank.STORED
     if has_own_length and not _is_chosen(scene, "frames") and scene.seconds > rules.most_seconds:
-        notes.append(f"{rules.name} lasts at most {rules.most_seconds} seconds, so the clip is no longer")
+        notes.append(f"{rules.name} lasts at most {rules.most_seconds} seconds, so the clip is shortened")
     return sticker
 
 
