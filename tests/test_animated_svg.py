@@ -50,7 +50,7 @@ def over_grey(frame):
         {"motion": "gather", "text": "Bo", "background": "transparent"},
         {"color": "red,0000ff80,transparent"},
         {"color": "red..blue", "background": "white..transparent", "loop": False},
-        {"style": "outline", "line": "2px..6px", "color": "red,0000ff80"},
+        {"style": "outline", "line": "2px..3px", "color": "red,0000ff80"},  # a picture thins wide lines that meet
         {"style": "outline", "line": "2px..4px", "color": "red,transparent", "background": "white"},
         {"radius": 0.6, "start": "50%"},
     ],

@@ -69,7 +69,7 @@ def test_edges_lie_within_three_tenths_of_a_pixel(zoomed):
         {"background": "transparent", "text": "Bo", "motion": "gather"},
         {"color": "red,0000ff80,transparent"},
         {"color": "red..blue", "background": "white..transparent", "loop": False},
-        {"style": "outline", "line": "2px..6px", "color": "red,0000ff80"},
+        {"style": "outline", "line": "2px..3px", "color": "red,0000ff80"},  # a picture thins wide lines that meet
         {"style": "outline", "line": "2px..4px", "color": "red,transparent", "background": "white"},
         {"style": "outline", "motion": "flood"},
         {"preset": "pixel", "size": "80x45", "scale": 4},
