@@ -86,8 +86,9 @@ class Run(NamedTuple):
             return
         if lines:
             yield self._layer(lines)
-        yield self._layer(cuts, IS_MATTE)
-        yield self._layer(fills, OUTSIDE_MATTE)
+        matte = 2 * self.times[0] + 1  # lottie-web's canvas finds a matte by number, one below its layer's
+        yield self._layer(cuts, f'"ind":{matte},{IS_MATTE}')
+        yield self._layer(fills, f'"ind":{matte + 1},{OUTSIDE_MATTE}')
 
 
 def _as_cut(line: Painted) -> Painted:
