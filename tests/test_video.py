@@ -248,3 +248,15 @@ def test_join_refuses_parts_that_do_not_make_the_clip():
         assert message in run(f"join out.mp4 {parts}", 2).said
     assert "one of the inputs" in run("join 1.mp4 1.mp4 2.mp4 3.mp4", 2).said
     assert not Path("out.mp4").exists()
+
+
+@pytest.mark.parametrize("look", [{}, {"preset": "neon"}], ids=["flat", "true colour"])
+def test_webm_is_a_fifth_smaller_than_mp4_and_no_further_from_the_source(look):
+    scene = load_scene(size="320x180", **look)
+    source = pixels(scene, range=range(60))
+    mp4, webm = (render(scene, name, range=range(60)).bytes for name in ("out.mp4", "out.webm"))
+    mp4_error, webm_error = (
+        np.square(video(name, source) - source.astype(float)).mean() for name in ("out.mp4", "out.webm")
+    )
+    assert webm < 0.8 * mp4
+    assert webm_error <= mp4_error

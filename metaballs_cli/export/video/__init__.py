@@ -51,7 +51,7 @@ class Codec(NamedTuple):
     matrix: str = "bt709"
     transfer: str = SRGB_TRANSFER
     full_chroma: bool = False  # otherwise 4:2:0
-    keyframe_ramp: tuple[keyframes.Refinement, ...] = ()  # none if every frame is a keyframe
+    keyframe_ramp: tuple[keyframes.Refinement, ...] = ()  # for an encoder whose keyframes would show
 
 
 class Feed(NamedTuple):

@@ -1,17 +1,17 @@
-"""VP9 in WebM, which browsers play with alpha."""
+"""VP9 in WebM, which browsers play with alpha.
 
-from metaballs_cli.export.video import Codec, Encoding, on_scale, writer_of
-from metaballs_cli.export.video.keyframes import Refinement
+It has no keyframe ramp. libvpx heeds one only in its `realtime` mode, and in `good` the step onto a keyframe is no
+larger than the steps around it.
+"""
+
+from metaballs_cli.export.video import Codec, Encoding, keyframes, on_scale, writer_of
 
 
 def _options(encoding: Encoding) -> list[str]:
-    default_crf = 30 if encoding.flat else 24  # shading shows errors sooner
+    default_crf = 32 if encoding.flat else 30  # shading shows errors sooner
     options = ["-b:v", "0", "-crf", on_scale(encoding.quality, worst=63, default=default_crf, best=4)]
-    options += ["-deadline", "realtime", "-cpu-used", "6", "-row-mt", "1", "-auto-alt-ref", "0"]
-    options += ["-lag-in-frames", "0"]  # or a region of interest would land on an earlier frame
-    if encoding.flat:
-        options += ["-tune-content", "screen"]
-    return options
+    options += ["-deadline", "good", "-cpu-used", "5", "-row-mt", "1", "-g", str(keyframes.INTERVAL)]
+    return [*options, "-auto-alt-ref", "0", "-lag-in-frames", "0"]  # in one pass, looking ahead only takes memory
 
 
 VP9 = Codec(
@@ -21,10 +21,5 @@ VP9 = Codec(
     muxer_options=None,
     pixels="yuv420p",
     pixels_with_alpha="yuva420p",
-    keyframe_ramp=(
-        Refinement(last_frames=1, share=0.38),
-        Refinement(last_frames=2, share=0.28),
-        Refinement(last_frames=4, share=0.17),
-    ),
 )
 WRITER = writer_of(VP9)
