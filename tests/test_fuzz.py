@@ -121,7 +121,7 @@ def check_animation(output, scene, source, frames_written):
     combinations(),
     st.sampled_from(["1x1", "2x2", "33x17", "3x90", "64x40", "400x230"]),
     st.sampled_from([1, 2, 5]),
-    st.sampled_from(["gif", "apng", "webp", "svg", "y4m", "gray", "png"]),
+    st.sampled_from(["gif", "apng", "webp", "svg", "y4m", "gray", "png", "jpg"]),
 )
 def test_any_combination_renders_or_is_refused(chosen, size, frames, suffix):
     with tempfile.TemporaryDirectory() as folder:

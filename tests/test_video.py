@@ -98,7 +98,7 @@ def test_alpha_survives_with_no_dark_fringe(name, look):
 
 def test_what_mp4_cannot_hold_is_refused_at_once():
     assert "use 100x54 or 102x56" in run("render --size 101x55 out.mp4", 2).said
-    assert "webp, apng, webm, mov" in run("render --background transparent out.mp4", 2).said
+    assert "webp, avif, apng, webm, mov" in run("render --background transparent out.mp4", 2).said
     assert not os.listdir()
 
 
