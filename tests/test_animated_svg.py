@@ -9,7 +9,10 @@ import numpy as np
 import pytest
 import resvg_py
 from helpers import pixels, run, small
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
+from test_fuzz import combinations
 
 from metaballs_cli import InputError, load_scene, render
 
@@ -139,3 +142,16 @@ def test_it_goes_to_stdout():
 def test_a_look_that_cannot_be_traced_is_refused():
     with pytest.raises(InputError, match="SVG holds"):
         render(small(style="gloss"), "out.svg")
+
+
+@given(combinations(), st.sampled_from(["1x1", "33x17", "3x90", "64x40"]))
+def test_any_combination_is_refused_or_has_a_time_for_each_value(chosen, size):
+    output = io.BytesIO()
+    try:
+        render(load_scene(size=size, frames=5, **chosen), output, format="animated-svg", range=range(5))
+    except InputError:
+        return
+    output.seek(0)
+    for track in tracks(output):
+        times = track["keyTimes"].count(";") + 1 if "keyTimes" in track else 5
+        assert track["values"].count(";") + 1 == times

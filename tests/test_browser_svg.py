@@ -76,12 +76,12 @@ def test_edges_lie_within_three_tenths_of_a_pixel(zoomed):
     ],
     ids=str,
 )
-def test_each_look_matches_the_pixels(page, look):
+def test_each_look_matches_the_pixels(zoomed, look):
     scene = small(**LOOK | look)
-    inline(page, scene)
+    inline(zoomed, scene)
     source = over_page(pixels(scene))
     for number in (0, 3, 7, 11):
-        error = np.abs(shown_at(page, (number + 0.5) / 30) - source[number]).max(axis=-1)
+        error = np.abs(shown_at(zoomed, (number + 0.5) / 30, ZOOM) - source[number]).max(axis=-1)
         assert error.mean() < 2  # the browser smooths edges in its own way, and a line has two
         assert (error > 90).mean() < 0.001  # but hardly a pixel may land in another band
 
