@@ -63,7 +63,8 @@ def render(output: str, span: str | None, no_metadata: bool, wants_json: bool, q
       metaballs render --scene old.gif --size 4k frames/
 
     The suffix of OUTPUT picks the format: .gif, .webp, .avif, .apng, .mp4, .webm, .mov, Lottie's .json, .lottie or
-    .tgs, or .png, .jpg or .svg for a still. A folder/ or name_%04d.png is a sequence, and - is stdout.
+    .tgs, or .png, .jpg or .svg for a still. With --frames or --duration, .svg is animated. A folder/ or
+    name_%04d.png is a sequence, and - is stdout.
     """
     from metaballs_cli import api
     from metaballs_cli.delivery.plan import format_of
