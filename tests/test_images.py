@@ -43,7 +43,7 @@ def milliseconds(name):
 def test_every_decoded_frame_equals_its_source(name, look):
     if look.get("balls") == 0:
         look = look | {"speed": None}
-    if name == "out.webp":
+    if name != "out.apng":
         look = look | {"quality": 100}
     source = written(name, **look)
     assert np.array_equal(decoded(name), source)  # equal frames are not merged, either
@@ -144,7 +144,7 @@ def test_true_colour_gifs_have_one_palette_and_no_flicker(look):
     assert (found[1:] == found[:-1])[still].all()
     assert strict_gif("out.gif").local_palettes == 0
     assert (found[(source == (20, 15, 38)).all(axis=-1)] == (20, 15, 38)).all()
-    assert np.abs(found - source.astype(int)).mean() < 2  # levels: half a cell of the colour cube
+    assert np.abs(found - source.astype(int)).mean() < 2  # levels: about half the step between entries
 
 
 @pytest.mark.parametrize("look", [{}, {"text": "HELLO"}, {"edges": "hard"}], ids=str)

@@ -10,8 +10,10 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from metaballs_cli.arrays import Box, Colors, Indices
+from metaballs_cli.export.formats import BEST_QUALITY, DEFAULT_QUALITY
 from metaballs_cli.export.gif import blocks, still_parts
 from metaballs_cli.export.job import Job, Writer
+from metaballs_cli.look.chain import Look
 from metaballs_cli.look.frames import Frame, PaletteFrame
 from metaballs_cli.pipeline.clip import Shot
 
@@ -35,14 +37,24 @@ def _already_indexed(frame: Frame) -> PaletteFrame:
     return frame
 
 
+def is_lossless(look: Look, quality: int | None) -> bool:
+    """Whether frames keep their own palettes. Changing colours do by default, as no one palette suits them."""
+    if look.true_color:
+        return False
+    if quality is None:
+        return look.flat or not look.one_palette
+    return quality == BEST_QUALITY
+
+
 def _converter(job: Job) -> Callable[[Frame], PaletteFrame]:
     """What turns a frame into GIF's colours."""
     look = job.clip.look
-    if look.true_color or (job.most_colors and not look.flat):
+    if not is_lossless(look, job.quality) or (job.most_colors and not look.flat):
+        from metaballs_cli.export.gif.palette import choose_palette
         from metaballs_cli.export.gif.quantize import Quantizer
 
-        colors = job.most_colors or blocks.MOST_COLORS - 1  # one is left spare, for the still parts
-        return Quantizer(job.clip, colors, dither=not job.most_colors).indexed
+        most = job.most_colors or blocks.MOST_COLORS - 1  # one is left spare, for what is clear or still
+        return Quantizer(job.clip, choose_palette(job.clip, most, job.quality or DEFAULT_QUALITY)).indexed
     if look.transparent:
         from metaballs_cli.export.gif.alpha import with_one_clear_entry
 
@@ -118,4 +130,4 @@ def write(job: Job) -> None:
             job.outlet.write(pieces)
 
 
-WRITER = Writer(write)
+WRITER = Writer(write, is_lossless=is_lossless)

@@ -1,19 +1,22 @@
 """Choosing one palette for a whole clip, from a few small frames."""
 
-import numpy as np
-from PIL import Image
+from typing import NamedTuple
 
-from metaballs_cli.arrays import Colors, Integers
+import numpy as np
+
+from metaballs_cli.arrays import Colors, Floats, Integers, Mask, Size
+from metaballs_cli.export.formats import BEST_QUALITY, DEFAULT_QUALITY
 from metaballs_cli.export.gif.alpha import one_bit
 from metaballs_cli.export.gif.blocks import CLEAR_COLOR
-from metaballs_cli.look.frames import OPAQUE, PACKED, ColorFrame, pack, unpack
+from metaballs_cli.export.gif.clusters import clustered, nearest, rgb_rows
+from metaballs_cli.look.frames import OPAQUE, PACKED, ColorFrame, pack
 from metaballs_cli.pipeline.clip import Clip
 from metaballs_cli.scene.bands import bands_of
 from metaballs_cli.scene.clock import PERCENT, Time
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.timing import eventful_times
 
-SAMPLE_SIZE = (240, 240)
+SAMPLE_SIZE = (400, 400)
 SAMPLE_FRAMES = 12
 # Long trails and crowds make each sample slow to draw, so they get fewer.
 SLOW_SAMPLE_FRAMES = 4
@@ -24,8 +27,25 @@ STOPS_A_SAMPLE = 4  # at most this many more samples are drawn for colours that 
 MOST_COMMON_COLORS = 8
 COMMON_SHARE = 0.002  # of all pixels
 ENTRIES_PER_EXACT_COLOR = 4  # so that most of the palette is left for shading
-CLUSTERED_PIXELS = 30_000  # more take longer, and give much the same colours
-KMEANS_THRESHOLD = 100  # refining stops once fewer pixels than this change their entry
+CLUSTERED_PIXELS = 40_000  # more take longer, and give much the same colours
+COUNT_POWER = 0.7  # common colours weigh less than their count: an entry spent on them costs many bytes
+
+DEFAULT_PRICE = 0.2  # of an entry, in squared levels: see `clustered`
+POINTS_A_TENFOLD_PRICE = 20  # of quality
+PRICED_SIDE = 640  # a larger picture stretches each band, so it gets more entries
+STILL_WITHIN = 2  # levels
+LEAST_MOVING_SHARE = 0.1  # so that quality still counts where nothing moves
+
+SLOPE_SPAN = 8  # sample pixels, enough to see past the source's own dither
+# A band of one entry is dithered from this width on. Dither costs bytes, so the width follows the quality.
+QUALITIES = (1, 50, DEFAULT_QUALITY, BEST_QUALITY)
+WIDEST_BANDS = (1000, 60, 14, 3)  # pixels
+BANDED_SHARE = 0.5  # of an entry's pixels
+
+
+class Palette(NamedTuple):
+    colors: Colors  # opaque, from dark to light
+    would_band: Mask  # the entries that mostly stand for slow gradients
 
 
 def _color_stops(scene: Scene, most: int) -> list[int]:
@@ -46,38 +66,79 @@ def _samples(clip: Clip) -> list[ColorFrame]:
     return [frame.in_true_color() for frame in thumbnails]
 
 
-def _exact_colors(candidates: Colors, most: int, transparent: bool) -> Colors:
-    """The first distinct candidates. Clear is among them if, and only if, the clip is transparent."""
-    distinct = dict.fromkeys(int(color) for color in candidates)
-    exact = [color for color in distinct if transparent or color != CLEAR_COLOR][:most]
-    if transparent and CLEAR_COLOR not in exact:
-        exact.insert(0, CLEAR_COLOR)
-    return np.array(exact, PACKED)
-
-
-def _clustered(distinct: Colors, counts: Integers, entries: int) -> Colors:
-    """Up to `entries` opaque colours that stand for all the others."""
-    # Weighing by the root of the count leaves some of the palette for rare colours, such as edges.
-    weighed = np.repeat(distinct, np.sqrt(counts).astype(int))
-    if not len(weighed):  # the samples are wholly clear
-        weighed = np.array([OPAQUE])
-    thinned = weighed[:: max(1, len(weighed) // CLUSTERED_PIXELS)]
-    row = Image.fromarray(np.ascontiguousarray(unpack(thinned)[None, :, :3]))
-    quantized = row.quantize(entries, Image.Quantize.MEDIANCUT, kmeans=KMEANS_THRESHOLD)
-    channels = np.array(quantized.getpalette("RGBA"), np.uint8).reshape(-1, 4)
-    return pack(channels[:entries]) | OPAQUE
-
-
-def choose_palette(clip: Clip, entries: int) -> tuple[Colors, Colors]:
-    """The palette's two parts: colours that flat areas keep exactly, and those that shading is made of."""
-    matte = clip.scene.matte
-    samples = _samples(clip)
-    pixels = one_bit(np.concatenate([frame.over(frame.whole).ravel() for frame in samples]), matte)
-    distinct, counts = np.unique(pixels[pixels != CLEAR_COLOR], return_counts=True)
-
-    backgrounds = one_bit(np.array([frame.background for frame in samples], PACKED), matte)
+def _exact_colors(pixels: Colors, backgrounds: Colors, most: int) -> Colors:
+    """The colours of flat areas, which get entries of their own."""
+    distinct, counts = np.unique(pixels, return_counts=True)
     commonest = np.argsort(-counts, kind="stable")[:MOST_COMMON_COLORS]
     common = distinct[commonest[counts[commonest] > len(pixels) * COMMON_SHARE]]
-    candidates = np.concatenate([backgrounds, common])
-    exact = _exact_colors(candidates, most=entries // ENTRIES_PER_EXACT_COLOR, transparent=clip.look.transparent)
-    return exact, _clustered(distinct, counts, entries - len(exact))
+    candidates = dict.fromkeys(int(color) for color in np.concatenate([backgrounds, common]))
+    return np.array([color for color in candidates if color != CLEAR_COLOR][:most], PACKED)
+
+
+def _slopes(pictures: Colors, places: Integers) -> Floats:
+    """How fast the colour changes at some pixels of a stack of pictures, in levels a pixel."""
+    _, height, width = pictures.shape
+    picture, row, column = np.unravel_index(places, pictures.shape)
+    here = rgb_rows(pictures[picture, row, column])
+    beside = rgb_rows(pictures[picture, row, (column + SLOPE_SPAN) % width])
+    below = rgb_rows(pictures[picture, (row + SLOPE_SPAN) % height, column])
+    slopes: Floats = np.hypot(beside - here, below - here).max(axis=1) / SLOPE_SPAN
+    return slopes
+
+
+def _steps(colors: Colors) -> Floats:
+    """The levels from each entry to its closest neighbour."""
+    entries = rgb_rows(colors)
+    distances = np.abs(entries[:, None] - entries).max(axis=-1)
+    np.fill_diagonal(distances, np.inf)
+    steps: Floats = distances.min(axis=1)
+    return steps
+
+
+def _moving_share(pictures: Colors, places: Integers) -> float:
+    """How many of these pixels change by the next picture. Those that stay are written once, so shades cost little."""
+    now = rgb_rows(pictures.take(places))
+    later = rgb_rows(pictures.take(places + pictures[0].size, mode="wrap"))
+    return float((np.abs(later - now).max(axis=1) > STILL_WITHIN).mean())
+
+
+def _price(quality: int, size: Size) -> float:
+    if quality == BEST_QUALITY:
+        return 0
+    stretch = max(1, max(size) / PRICED_SIDE)
+    return DEFAULT_PRICE * 10 ** ((DEFAULT_QUALITY - quality) / POINTS_A_TENFOLD_PRICE) / stretch**2
+
+
+def _by_lightness(colors: Colors) -> Colors:
+    distinct = np.unique(colors)
+    return distinct[np.argsort(rgb_rows(distinct).sum(axis=1), kind="stable")]
+
+
+def choose_palette(clip: Clip, most: int, quality: int) -> Palette:
+    """As many colours as the quality is worth, up to `most`."""
+    samples = _samples(clip)
+    pictures = one_bit(np.array([frame.over(frame.whole) for frame in samples]), clip.scene.matte)
+    backgrounds = one_bit(np.array([frame.background for frame in samples], PACKED), clip.scene.matte)
+    pixels = pictures.ravel()
+    exact = _exact_colors(pixels, backgrounds, most=most // ENTRIES_PER_EXACT_COLOR)
+
+    places = np.flatnonzero(~np.isin(pixels, [CLEAR_COLOR, *exact], kind="sort"))
+    if not len(places):
+        colors = _by_lightness(exact if len(exact) else np.array([OPAQUE]))
+        return Palette(colors, would_band=np.zeros(len(colors), bool))
+    if len(places) > CLUSTERED_PIXELS:  # at random, since even steps could fall in line with columns
+        places = places[np.random.default_rng(0).integers(len(places), size=CLUSTERED_PIXELS)]
+    distinct, kinds, counts = np.unique(pixels[places], return_inverse=True, return_counts=True)
+    shades = rgb_rows(distinct)
+    weights = counts.astype(np.float32) ** COUNT_POWER
+    price = _price(quality, clip.scene.size) * max(_moving_share(pictures, places), LEAST_MOVING_SHARE)
+    centers = clustered(shades, weights, fixed=rgb_rows(exact), most=most - len(exact), price=price)
+    shading = pack(np.pad(centers, ((0, 0), (0, 1)))) | OPAQUE
+    colors = _by_lightness(np.concatenate([exact, shading]))
+
+    enlargement = max(clip.scene.size) / max(samples[0].size)
+    widest_band = np.interp(quality, QUALITIES, WIDEST_BANDS)
+    owners = nearest(shades, rgb_rows(colors))[kinds]
+    is_banded = _slopes(pictures, places) / enlargement * widest_band < _steps(colors)[owners]
+    banded_pixels = np.bincount(owners[is_banded], minlength=len(colors))
+    return Palette(colors, would_band=banded_pixels > BANDED_SHARE * np.bincount(owners, minlength=len(colors)))
