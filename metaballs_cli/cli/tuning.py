@@ -80,7 +80,7 @@ def _suggested_output(scene: Scene) -> str:
     """A GIF, unless the scene needs what only a WebP has."""
     found = alphas(scene)
     has_soft_alpha = bool(found - {CLEAR, OPAQUE}) or (bool(scene.soft_effects) and CLEAR in found)
-    if scene.quality or (has_soft_alpha and not scene.matte):
+    if has_soft_alpha and not scene.matte:
         return "out.webp"
     return "out.gif"
 

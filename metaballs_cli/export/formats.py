@@ -93,7 +93,7 @@ _RAW = Can.RAW | Can.STREAM | Can.PLAYS
 # Where formats share a suffix, the first one here is what the suffix means.
 
 
-@_format("gif", ".gif", _ANIMATION | Can.STREAM, most_fps=50, one_bit_alpha=True, quantizes=True)
+@_format("gif", ".gif", _ANIMATION | Can.STREAM | Can.QUALITY, most_fps=50, one_bit_alpha=True, quantizes=True)
 def _gif() -> "Writer":
     from metaballs_cli.export.gif import WRITER
 

@@ -369,9 +369,9 @@ class Scene(BallDefaults):
     )
     quality: int | None = setting(
         whole(1, 100),
-        help="1 to 100, for MP4, WebM, ProRes, WebP, AVIF and JPEG.",
+        help="1 to 100, for GIF, MP4, WebM, ProRes, WebP, AVIF and JPEG.",
         group=DELIVERY,
-        automatic="80; lossless for flat WebP",
+        automatic="80; lossless for flat GIF and WebP",
     )
     matte: Color | None = setting(
         OPAQUE_COLOR, help="The page colour behind a transparent GIF's soft edge.", group=DELIVERY

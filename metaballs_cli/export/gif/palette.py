@@ -33,7 +33,7 @@ COUNT_POWER = 0.7  # common colours weigh less than their count: an entry spent 
 DEFAULT_PRICE = 0.2  # of an entry, in squared levels: see `clustered`
 POINTS_A_TENFOLD_PRICE = 20  # of quality
 PRICED_SIDE = 640  # a larger picture stretches each band, so it gets more entries
-STILL_WITHIN = 2  # levels
+STILL_WITHIN = 8  # levels
 LEAST_MOVING_SHARE = 0.1  # so that quality still counts where nothing moves
 
 SLOPE_SPAN = 8  # sample pixels, enough to see past the source's own dither
