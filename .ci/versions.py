@@ -20,6 +20,8 @@ TESTS = [
     "tests/test_platforms.py",
     "tests/test_images.py",
     "tests/test_looks.py",
+    "tests/test_text.py",
+    "tests/test_palettes.py",
     "tests/test_preview.py::test_keys_tune_the_picture_and_the_command_renders_it",
     "tests/test_video.py::test_colours_are_true_and_tagged",
     "tests/test_video.py::test_alpha_survives_with_no_dark_fringe",
