@@ -1,24 +1,20 @@
 """The whole command against what someone would write instead."""
 
-import math
 import random
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
 
 import baselines
-import imageio_ffmpeg
 import numpy as np
 import reference
+from fidelity import psnr
 from measure import BENCH, HERE, metaballs, row, side_by_side, table
 
 from metaballs_cli import frames, load_scene
 
 HARD = "--edges hard --depth 8"
-PSNR_STRIDE = 5  # frames; neighbours are so alike that a sample will do
 OTHER_COMMANDS = [
     "render --frames 300 out.gif",
     f"render --scene {BENCH} --frames 300 out.gif",
@@ -48,16 +44,6 @@ def fresh_scene(seed: int, folder: Path) -> Path:
     file = folder / f"fresh-{seed}.toml"
     file.write_text("\n".join(lines))
     return file
-
-
-def psnr(video: Path, sources: Iterable[np.ndarray]) -> float:
-    decoded = imageio_ffmpeg.read_frames(str(video))
-    next(decoded)  # the metadata
-    errors = []
-    for data, source in islice(zip(decoded, sources, strict=True), 0, None, PSNR_STRIDE):
-        difference = np.frombuffer(data, np.uint8) - source.ravel().astype(np.float32)
-        errors.append(np.square(difference).mean())
-    return 10 * math.log10(255**2 / np.mean(errors))
 
 
 def video_note(scene: Path, ours: Path, theirs: Path) -> str:

@@ -11,6 +11,7 @@ import looks
 import memory
 import rivals
 import scaling
+import sizes
 
 import metaballs_cli
 
@@ -18,6 +19,7 @@ PARTS = {
     "rivals": rivals.run,
     "looks": looks.run,
     "formats": formats.run,
+    "sizes": sizes.run,
     "memory": memory.run,
     "scaling": scaling.run,
     "cores": cores.run,
