@@ -257,3 +257,10 @@ def test_a_half_life_is_the_same_at_any_rate(fps):
 )
 def test_the_reported_depth_is_the_buffer_s(settings, bits):
     assert render(load_scene(**settings), "out.png", range=range(1)).depth == bits
+
+
+def test_a_brush_too_large_to_keep_gives_the_same_field(monkeypatch):
+    scene = load_scene(size=256, radius=0.6, style="field")
+    kept = field(scene)
+    monkeypatch.setattr("metaballs_cli.engine.tables.HOPELESS_BUDGETS", 0)
+    assert np.abs(field(scene) - kept).max() <= 1  # rounding to a level

@@ -54,7 +54,14 @@ def test_large_balls_are_lit_on_cells_as_they_would_be_on_pixels(tile, monkeypat
     scene = load_scene(size="641x481", radius=0.3, finish="gloss", light=60, tile=tile, frames=2)
     coarse = pixels(scene).astype(int)
     monkeypatch.setattr(heights, "COARSE_CELL", 1)
-    assert 0 < np.abs(pixels(scene) - coarse).mean() < 0.15  # rounding; half a pixel's shift makes more
+    assert 0 < np.abs(pixels(scene) - coarse).mean() < 0.15  # rounding
+
+
+def test_large_text_is_lit_on_cells_as_it_would_be_on_pixels(monkeypatch):
+    scene = load_scene(size="720p", text="Hi", balls=0, finish="gloss")
+    coarse = still(scene).astype(int)
+    monkeypatch.setattr(heights, "COARSE_CELL", 1)
+    assert 0 < np.abs(still(scene) - coarse).mean() < 0.15  # as for balls
 
 
 def test_a_half_clear_colour_weakens_the_tint_of_glass():

@@ -33,10 +33,14 @@ class Heights(NamedTuple):
 
 
 def _cell_size(layout: Layout) -> int:
-    """Large, round balls are smooth enough for a coarse grid. The corners of letters and of pictures are not."""
-    if layout.poses:
-        return 1
+    """Large, round balls are smooth enough for a coarse grid, and so are poses that are inflated on a coarser one."""
     scene = layout.scene
+    if layout.poses:
+        from metaballs_cli.engine.poses.shape import small_grid
+
+        tiles_between_cells = scene.tile and any(side % COARSE_CELL for side in scene.size)
+        if tiles_between_cells or min(small_grid(scene)) * COARSE_CELL > min(scene.size):
+            return 1
     for spec, _ in layout.groups:
         body, _ = spec.at(scene, 0, min(scene.size))
         narrowest = spec.radius.lowest / spec.stretch.highest * min(scene.size)

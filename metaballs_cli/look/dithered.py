@@ -13,7 +13,7 @@ from metaballs_cli.look.frames import PACKED
 Fine = NDArray[np.uint16]  # rows of channels, four to a pixel, with ONE step to a level
 CHANNELS = 4
 FINE_WHITE = 255 * ONE
-STRIP_VALUES = 1 << 18  # temporaries of this size stay in the processor's cache
+STRIP_VALUES = 1 << 19  # temporaries of this size stay in the processor's cache
 PERIOD = 8  # pixels a side of the pattern. An ordered one compresses far better than noise
 
 
@@ -34,12 +34,15 @@ def _between_rows(values: Fine, factor: int) -> Fine:
     rises = np.subtract(values[1:], uppers, dtype=np.float32)
     rises *= 1 / factor
     steps = rises.astype(np.int16)
-    between = np.empty((len(uppers), factor, values.shape[1]), np.uint16)
-    between[:, 0] = uppers
     if factor % 2 == 0:  # a cell's middle is between two pixels
-        between[:, 0] += (steps >> 1).view(np.uint16)
-    for row in range(1, factor):
-        np.add(between[:, row - 1], steps.view(np.uint16), out=between[:, row])  # a falling step wraps round
+        current = uppers + (steps >> 1).view(np.uint16)
+    else:
+        current = uppers.copy()
+    wrapping_steps = steps.view(np.uint16)  # adding one that falls wraps round
+    between = np.empty((len(uppers), factor, values.shape[1]), np.uint16)
+    for row in range(factor):
+        between[:, row] = current
+        current += wrapping_steps
     return between.reshape(-1, values.shape[1])
 
 
@@ -83,8 +86,7 @@ def dither(values: Fine, strip: Box, out: Colors) -> None:
     width, height = strip.size
     pattern = _pattern(1 << width.bit_length(), 1 << height.bit_length())  # few sizes, so that they are kept
     values += pattern[strip.top % PERIOD :, strip.left % PERIOD * CHANNELS :][:height, : width * CHANNELS]
-    values >>= FRACTION_BITS
-    out.view(np.uint8)[:] = values
+    np.right_shift(values, FRACTION_BITS, out=out.view(np.uint8), casting="unsafe")
 
 
 def dithered(grid: Grid, planes: Floats) -> Colors:

@@ -24,7 +24,7 @@ from metaballs_cli.scene.model import Scene
 BEND = 1.1  # how far the view is moved at the rim, in the blobs' roundness
 MOST_BEND = 0.2  # in shorter sides
 MIDDLE_BEND = 0.35  # the share of that which magnifies evenly; the rest gathers toward the rim
-SPLIT = 0.05  # blue bends this much more than green, and red this much less
+SPLIT = 0.025  # blue bends this much more than green, and red this much less
 CHANNELS = ((0x0000FF, 1 - SPLIT), (0x00FF00, 1.0), (0xFF0000, 1 + SPLIT))  # each one's bits, and its bend
 
 

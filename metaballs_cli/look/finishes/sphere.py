@@ -21,7 +21,7 @@ from metaballs_cli.scene.model import Scene
 
 SPHERE_BITS = 9
 SPHERE_WIDTH = 1 << SPHERE_BITS  # pixels
-PATCH_ROWS = 48  # few, so that a patch fits a round blob closely and stays in the cache
+PATCH_ROWS = 64  # few, so that a patch fits a round blob closely and stays in the cache
 HALF_BITS = 16  # a place's column and row are blended together, as the halves of one number
 SPARE_BITS = HALF_BITS - SPHERE_BITS
 DOUBLING_GAIN = 16  # `_doubled` both ways
@@ -71,10 +71,11 @@ def _drawn_boxes(drawing: Frame) -> Iterator[Box]:
     """Small boxes that between them hold all that is drawn."""
     for top in range(0, len(drawing.pixels), PATCH_ROWS):
         rows = drawing.pixels[top : top + PATCH_ROWS]
-        columns = (rows != drawing.outside).any(axis=0).nonzero()[0]
+        is_drawn = (rows != drawing.outside).view(np.uint8)  # whose `max` is faster than `any`
+        columns = is_drawn.max(axis=0).nonzero()[0]
         if not len(columns):
             continue
-        gaps = (np.diff(columns) > LEAST_GAP).nonzero()[0]
+        gaps = (columns[1:] - columns[:-1] > LEAST_GAP).nonzero()[0]
         firsts = [columns[0], *columns[gaps + 1]]
         lasts = [*columns[gaps], columns[-1]]
         for first, last in zip(firsts, lasts, strict=True):

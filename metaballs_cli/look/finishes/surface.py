@@ -35,7 +35,7 @@ class Dome(NamedTuple):
         # Rows are joined end to end, since numpy is far quicker over one run of memory.
         width = height.shape[1]
         flat = height.ravel()
-        here = np.maximum(flat[width:-width], np.float32(1))
+        here = flat[width:-width] + 1  # a step more, as 0 has no logarithm
         x = flat[width - 1 : -width - 1] - flat[width + 1 : 1 - width]
         y = flat[: -2 * width] - flat[2 * width :]
         # One array holds each step in turn, which keeps the work in the cache.
