@@ -13,8 +13,17 @@ from metaballs_cli import render
 pytestmark = pytest.mark.browser
 
 
-@pytest.mark.parametrize("look", [{}, {"background": "transparent", "color": "#ff8000c0"}], ids=str)
-@pytest.mark.parametrize("frames", [1, 12])
+# No still is half clear: Chromium shows an alpha of 192 as 205 in a still, also in one that libavif wrote.
+@pytest.mark.parametrize(
+    "frames, look",
+    [
+        (1, {}),
+        (1, {"background": "transparent"}),
+        (12, {}),
+        (12, {"background": "transparent", "color": "#ff8000c0"}),
+    ],
+    ids=str,
+)
 def test_it_ends_on_its_last_frame_in_true_colours(page, look, frames):  # noqa: F811
     scene = small(plays=1, **LOOK | look)
     render(scene, "out.avif", range=range(frames))
