@@ -3,7 +3,7 @@
 import gc
 import os
 
-from metaballs_cli.cli.stopping import exiting_on_signals
+from metaballs_cli.stopping import exiting_on_signals
 
 OBJECTS_BETWEEN_COLLECTIONS = 200_000  # start-up makes many objects and no garbage
 

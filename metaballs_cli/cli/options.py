@@ -90,7 +90,7 @@ def scene_flags(command: Function) -> Function:
     return _preset_flag(_scene_file_flag(command))
 
 
-def _read_shard(_context: click.Context, _parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
+def read_shard(_context: click.Context, _parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
     if text is None:
         return None
     found = re.fullmatch(r"(?P<index>\d{1,12})/(?P<count>\d{1,12})", text.strip())
@@ -100,7 +100,7 @@ def _read_shard(_context: click.Context, _parameter: click.Parameter, text: str 
 
 
 range_flag = flag("--range", "span", metavar="A:B", help="Frames A to B-1, from 0; or times, 3s:4s; or one frame.")
-shard_flag = flag("--shard", metavar="I/N", callback=_read_shard, help="The Ith of N equal ranges, from 1.")
+shard_flag = flag("--shard", metavar="I/N", callback=read_shard, help="The Ith of N equal ranges, from 1.")
 jobs_flag = flag(
     "--jobs", type=int, metavar="N", help="Threads that draw, and that encode. [default: the cores, at most 8]"
 )

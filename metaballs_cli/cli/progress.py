@@ -3,7 +3,7 @@
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
@@ -45,8 +45,26 @@ class Bar:
         self._drawing = not self._finished
 
 
+class RowBar:
+    """Counts a batch's rows as they are checked, and then as they are drawn."""
+
+    def __init__(self, bar: "tqdm[NoReturn]") -> None:
+        self._bar = bar
+
+    def __call__(self, checked: int, done: int, total: int) -> None:
+        count = done or checked
+        if count == 1:
+            self._bar.set_description("" if done else "checking", refresh=False)
+            self._bar.reset(total)
+        self._bar.update()
+
+    def aside(self) -> AbstractContextManager[None]:
+        """Takes the bar off the screen while lines are printed."""
+        return self._bar.external_write_mode(sys.stderr)
+
+
 @contextmanager
-def progress_bar(quiet: bool) -> Iterator["Progress | None"]:
+def terminal_bar(quiet: bool, unit: str) -> Iterator["tqdm[NoReturn] | None"]:
     """A bar on a terminal only. tqdm is imported late, as that takes a tenth as long as a small render."""
     on_terminal = sys.stderr is not None and sys.stderr.isatty()
     if quiet or not on_terminal:
@@ -57,5 +75,11 @@ def progress_bar(quiet: bool) -> Iterator["Progress | None"]:
     tqdm.monitor_interval = 0  # no thread of its own
     tqdm.set_lock(threading.RLock())  # its default lock would import multiprocessing
     # miniters=0 redraws by the clock alone, as steps and frames come at very different rates.
-    with tqdm(unit="frame", leave=False, disable=None, miniters=0) as bar:
-        yield Bar(bar)
+    with tqdm(unit=unit, leave=False, disable=None, miniters=0) as bar:
+        yield bar
+
+
+@contextmanager
+def progress_bar(quiet: bool) -> Iterator["Progress | None"]:
+    with terminal_bar(quiet, unit="frame") as bar:
+        yield None if bar is None else Bar(bar)

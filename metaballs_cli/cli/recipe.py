@@ -33,7 +33,7 @@ class Recipe:
         self._notes_are_due = says_notes and not quiet
         self._piped = _read_stdin() if self.source == STDIN else b""
 
-    def _scene_file(self) -> str | BinaryIO:
+    def scene_file(self) -> str | BinaryIO:
         """Without --scene it is an empty one. Given none at all, `load_scene` might take --path for it."""
         if self.source is None or self.source == STDIN:
             return io.BytesIO(self._piped)
@@ -42,7 +42,7 @@ class Recipe:
     def load(self, **changes: object) -> Scene:
         from metaballs_cli.api import load_scene
 
-        scene = load_scene(self._scene_file(), **self.settings | changes)
+        scene = load_scene(self.scene_file(), **self.settings | changes)
         if scene.seed_was_picked and "seed" not in changes:
             self.settings["seed"] = str(scene.seed)  # so that the next load does not pick another
             if not self._quiet:

@@ -41,10 +41,9 @@ def closing_line(result: "Result") -> str:
     return line
 
 
-def as_json(result: "Result") -> str:
-    import json
-
+def facts_of(result: "Result") -> dict[str, object]:
+    """For --json."""
     facts = {key: value for key, value in asdict(result).items() if value is not None}
     facts["fps"] = plain(round(result.fps, FPS_DECIMALS))
     facts["seconds"] = round(result.seconds, SECONDS_DECIMALS)
-    return json.dumps(facts)
+    return facts

@@ -20,8 +20,9 @@ class Commands(click.Group):
     """Starts with `render` alone, as declaring the other commands' flags would slow every render's start."""
 
     def _add_the_others(self) -> None:
-        from metaballs_cli.cli.commands import browse, describe, join, tables
+        from metaballs_cli.cli.commands import batch, browse, describe, join, tables
 
+        self.add_command(batch.batch)
         self.add_command(browse.list_presets)
         self.add_command(browse.preview)
         self.add_command(browse.sheet)

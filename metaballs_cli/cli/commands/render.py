@@ -1,11 +1,13 @@
 """The command that writes an animation or a still."""
 
+from collections.abc import Callable
 from typing import Any
 
 import click
 
 from metaballs_cli.cli.command import Command
 from metaballs_cli.cli.options import (
+    Function,
     completing,
     flag,
     jobs_flag,
@@ -17,39 +19,43 @@ from metaballs_cli.cli.options import (
 )
 from metaballs_cli.cli.progress import progress_bar
 from metaballs_cli.cli.recipe import Recipe
-from metaballs_cli.cli.report import as_json, closing_line, say
+from metaballs_cli.cli.report import closing_line, facts_of, say
 from metaballs_cli.errors import InputError
 from metaballs_cli.export.formats import FORMATS
 from metaballs_cli.scene.model import Rank
 
 STDOUT_NAMES = ("-", "/dev/stdout")
-RUN_OPTIONS = (
-    "format",
-    "shard",
-    "jobs",
-    "realtime",
-    "no_clobber",
-    "clean",
-    "overwrite",
-)  # `api.render` takes them as they are
+# `api.render` takes these as they are.
+RUN_OPTIONS = ("format", "shard", "jobs", "realtime", "no_clobber", "clean", "overwrite")
+
+
+WRITING_FLAGS: tuple[Callable[[Any], Any], ...] = (
+    flag(
+        "--format",
+        metavar="NAME",
+        shell_complete=completing(lambda: FORMATS),
+        help=f"In place of the suffix: {', '.join(FORMATS)}.",
+    ),
+    flag("--no-metadata", is_flag=True, help="Leave the scene out of the file."),
+    flag("--no-clobber", is_flag=True, help="Skip an output, or the frames of a sequence, that exist."),
+    flag("--clean", is_flag=True, help="Remove our own old frames beyond this sequence's end."),
+    flag("--overwrite", is_flag=True, help="Let a sequence or an atlas replace files that are not this scene's."),
+)
+
+
+def writing_flags(command: Function) -> Function:
+    for add_flag in reversed(WRITING_FLAGS):
+        command = add_flag(command)
+    return command
 
 
 @click.command(cls=Command, short_help="Render an animation or a still.")
 @scene_flags
-@flag(
-    "--format",
-    metavar="NAME",
-    shell_complete=completing(lambda: FORMATS),
-    help=f"In place of the suffix: {', '.join(FORMATS)}.",
-)
 @range_flag
 @shard_flag
 @jobs_flag
+@writing_flags
 @flag("--realtime", is_flag=True, help="Pace a raw stream at its frame rate.")
-@flag("--no-metadata", is_flag=True, help="Leave the scene out of the file.")
-@flag("--no-clobber", is_flag=True, help="Skip an output, or the frames of a sequence, that exist.")
-@flag("--clean", is_flag=True, help="Remove our own old frames beyond this sequence's end.")
-@flag("--overwrite", is_flag=True, help="Let a sequence or an atlas replace files that are not this scene's.")
 @flag("--json", "wants_json", is_flag=True, help="Print the result as one JSON object on stdout.")
 @quiet_flag
 @output_argument
@@ -84,4 +90,6 @@ def render(output: str, span: str | None, no_metadata: bool, wants_json: bool, q
             say(note)
         say(closing_line(result))
     if wants_json:
-        click.echo(as_json(result))
+        import json
+
+        click.echo(json.dumps(facts_of(result)))

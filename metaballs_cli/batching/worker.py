@@ -1,0 +1,23 @@
+"""A worker process: it reads a pickled call from stdin, writes its result to stdout, and so on until stdin ends."""
+
+import gc
+import os
+import pickle
+import sys
+
+from metaballs_cli.stopping import exiting_on_signals
+
+
+def serve() -> None:
+    gc.set_threshold(200_000)  # imports make many objects and no garbage
+    with exiting_on_signals(), open(os.dup(sys.stdout.fileno()), "wb") as results:
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that nothing else can write among the results
+        while sys.stdin.buffer.peek(1):
+            call = pickle.load(sys.stdin.buffer)
+            pickle.dump(call(), results)
+            results.flush()
+    gc.freeze()  # spares the interpreter a search for garbage as it exits
+
+
+if __name__ == "__main__":
+    serve()
