@@ -69,7 +69,7 @@ def test_a_cell_never_leads_out_of_the_folder(cell, output, monkeypatch):
     ("text", "flags", "message"),
     [
         ("name,size\na,64\n\nb,huge\n", "", r"line 4, column 'size': --size: expected"),
-        ("name,Tint\na,red\nb,rde\n", "--color {tint}", r"line 3, column 'Tint': .*'red'"),
+        ("name,Tint\na,red\nb,purpel\n", "--color {tint}", r"line 3, column 'Tint': .*'purple'"),
         ("name,shape\na,missing.svg\n", "", r"line 2, column 'shape': .*no file"),
         ("name,shape\na,rows.csv\n", "", r"line 2, column 'shape': .*cannot read"),
         ("name\nAda\nb\nada\n", "", r"line 4: .*also the output of line 2"),

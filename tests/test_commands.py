@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import re
+import shutil
 import subprocess
 import sys
 import termios
@@ -12,10 +13,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import ROOT, SMALL_FLAGS, decoded, need, pixels, run, small, still
+from helpers import ROOT, SMALL_FLAGS, decoded, ffmpeg, need, pixels, run, small, still
 
 import metaballs_cli
 from metaballs_cli import InputError, frames, load_scene
+from metaballs_cli.cli.short_help import EXAMPLES
 from metaballs_cli.tools.canvas import CURVE_COLOR, LABEL_HEIGHT
 from metaballs_cli.tools.plots import AXIS_HEIGHT, PLOT_HEIGHT, changing_curves
 from metaballs_cli.tools.sheet import GAP
@@ -214,3 +216,18 @@ def test_the_api_yields_arrays_to_keep_and_never_prints(capfd):
 
 def test_the_package_is_marked_as_typed():
     assert (ROOT / "metaballs_cli/py.typed").exists()
+
+
+def test_the_short_help_fits_one_screen():
+    lines = run("render -h").stdout.decode().splitlines()
+    assert len(lines) <= 24
+    assert max(map(len, lines)) <= 80
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_each_example_in_the_short_help_works(example):
+    shutil.copy(ROOT / "examples/logo.svg", ".")
+    ffmpeg("-f", "lavfi", "-i", "sine=duration=1", "track.mp3")
+    needed = "--text HI" if "gather" in example else ""
+    run(f"render {example} {needed} --range 0:2 out.webp")
+    assert os.path.getsize("out.webp")

@@ -10,10 +10,14 @@ from metaballs_cli.stopping import exiting_on_signals
 
 def serve() -> None:
     gc.set_threshold(200_000)  # imports make many objects and no garbage
-    with exiting_on_signals(), open(os.dup(sys.stdout.fileno()), "wb") as results:
+    with (
+        exiting_on_signals(),
+        open(sys.stdin.fileno(), "rb", closefd=False) as calls,
+        open(os.dup(sys.stdout.fileno()), "wb") as results,
+    ):
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that nothing else can write among the results
-        while sys.stdin.buffer.peek(1):
-            call = pickle.load(sys.stdin.buffer)
+        while calls.peek(1):
+            call = pickle.load(calls)
             pickle.dump(call(), results)
             results.flush()
     gc.freeze()  # spares the interpreter a search for garbage as it exits
