@@ -124,7 +124,7 @@ def test_shell_completion(typed, offered):
 def test_the_help_lists_every_command():
     listing = run("--help").stdout.decode().partition("Commands:")[2]
     names = [line.split()[0] for line in listing.strip().splitlines()]
-    assert names == ["brush", "digest", "join", "paths", "presets", "preview", "render", "scene", "schema", "sheet"]
+    assert " ".join(names) == "batch brush digest join paths presets preview render scene schema sheet"
 
 
 def test_the_digest_is_the_documented_hash_of_the_pixels():
