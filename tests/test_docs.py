@@ -50,7 +50,11 @@ def test_the_commands_in_the_docs(block):
     if "track.mp3" in block:
         ffmpeg("-i", demo_track(), "track.mp3")
     subprocess.run(["bash", "-e", "-o", "pipefail", "-c", BRIEFLY + block], check=True, timeout=300)
-    named = set(re.findall(r"(?<![\w/$.])[\w-]+\.(?:gif|webp|webm|mp4|mov|png|jpg|avif|svg|lottie|tgs|rgb|toml|json|csv|h)\b", block))
+    named = set(
+        re.findall(
+            r"(?<![\w/$.])[\w-]+\.(?:gif|webp|webm|mp4|mov|png|jpg|avif|svg|lottie|tgs|rgb|toml|json|csv|h)\b", block
+        )
+    )
     assert named
     assert all(os.path.getsize(name) for name in named)
 
