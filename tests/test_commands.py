@@ -89,7 +89,7 @@ def test_the_version():
         ("render --scene /dev/null out.gif", "is empty"),
         ("render --max-size 1MB out.svg", "--max-size: has no effect"),
         ("render --overwrite --no-clobber d/", "not both"),
-        ("render --color f008 out.gif", "--matte"),
+        ("render --color f008 --cutout out.gif", "--matte"),
         ("render --format mp4 out.gif", "does not match"),
         ("render --format mp4 -", "cannot be streamed"),
         ("render --json --format rgb -", "--json"),
