@@ -6,11 +6,12 @@ larger than the steps around it.
 
 from metaballs_cli.export.video import Codec, Encoding, keyframes, on_scale, writer_of
 
+EFFORT = "2"  # 5 is the least, but saves little time and loses up to 1.4 dB
+
 
 def _options(encoding: Encoding) -> list[str]:
-    default_crf = 32 if encoding.flat else 30  # shading shows errors sooner
-    options = ["-b:v", "0", "-crf", on_scale(encoding.quality, worst=63, default=default_crf, best=4)]
-    options += ["-deadline", "good", "-cpu-used", "5", "-row-mt", "1", "-g", str(keyframes.INTERVAL)]
+    options = ["-b:v", "0", "-crf", on_scale(encoding.quality, worst=63, default=32, best=4)]
+    options += ["-deadline", "good", "-cpu-used", EFFORT, "-row-mt", "1", "-g", str(keyframes.INTERVAL)]
     return [*options, "-auto-alt-ref", "0", "-lag-in-frames", "0"]  # in one pass, looking ahead only takes memory
 
 
