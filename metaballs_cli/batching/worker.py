@@ -1,17 +1,17 @@
 """A worker process: it reads a pickled call from stdin, writes its result to stdout, and so on until stdin ends."""
 
-import gc
 import os
 import pickle
 import sys
 
+from metaballs_cli.process import tuned
 from metaballs_cli.stopping import exiting_on_signals
 
 
 def serve() -> None:
-    gc.set_threshold(200_000)  # imports make many objects and no garbage
     with (
         exiting_on_signals(),
+        tuned(),
         open(sys.stdin.fileno(), "rb", closefd=False) as calls,
         open(os.dup(sys.stdout.fileno()), "wb") as results,
     ):
@@ -20,7 +20,6 @@ def serve() -> None:
             call = pickle.load(calls)
             pickle.dump(call(), results)
             results.flush()
-    gc.freeze()  # spares the interpreter a search for garbage as it exits
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ EFFORT = "2"  # 5 is the least, but saves little time and loses up to 1.4 dB
 
 
 def _options(encoding: Encoding) -> list[str]:
-    options = ["-b:v", "0", "-crf", on_scale(encoding.quality, worst=63, default=32, best=4)]
+    options = ["-b:v", "0", "-crf", on_scale(encoding.quality, worst=63, default=31, best=4)]
     options += ["-deadline", "good", "-cpu-used", EFFORT, "-row-mt", "1", "-g", str(keyframes.INTERVAL)]
     return [*options, "-auto-alt-ref", "0", "-lag-in-frames", "0"]  # in one pass, looking ahead only takes memory
 

@@ -1,0 +1,42 @@
+"""Tuning for a process that is all ours: a command, or a batch's worker. The Python API leaves its host alone."""
+
+import ctypes
+import gc
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+OBJECTS_BETWEEN_COLLECTIONS = 200_000  # start-up makes many objects and no garbage
+
+# The numbers of glibc's settings, from malloc.h.
+M_TRIM_THRESHOLD = -1
+M_MMAP_THRESHOLD = -3
+M_ARENA_MAX = -8
+ALLOCATOR_SETTINGS = {
+    M_TRIM_THRESHOLD: 256 << 20,  # bytes kept for reuse
+    M_MMAP_THRESHOLD: 32 << 20,  # the largest block that is reused, which is as high as it goes
+    M_ARENA_MAX: 1,  # a thread's own arena would give its memory back regardless
+}
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands large blocks back, and the system clears them for each frame: a quarter of WebP's time."""
+    if sys.platform != "linux":
+        return
+    mallopt = getattr(ctypes.CDLL(None), "mallopt", None)  # musl has none
+    if mallopt:
+        for setting, value in ALLOCATOR_SETTINGS.items():
+            mallopt(setting, value)
+
+
+@contextmanager
+def tuned() -> Iterator[None]:
+    """Around all that the process does, before it imports numpy."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the cores that we need
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    _keep_freed_memory()
+    try:
+        yield
+    finally:
+        gc.freeze()  # spares the interpreter a search for garbage as it exits
