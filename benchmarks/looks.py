@@ -18,8 +18,10 @@ from metaballs_cli.pipeline.cores import default_jobs
 from metaballs_cli.pipeline.renderer import Renderer
 
 LOOP_REPEATS = 5  # every row is divided by this time, so it gets more runs
-GLOWING = ("bands", "outline", "mix", "gloss")
+TIMED_FRAMES = range(100)
+GLOWING = ("bands", "mix")
 EFFECTS = (("shadow", 0.5), ("blur", 0.004), ("blur", 0.05), ("grain", 0.3))
+EVERYTHING = {"finish": "gloss", "shadow": 0.5, "glow": True, "grain": 0.2}
 MOTION_TEXTS = {"gather": "HELLO"}
 TWO_COLOR_LOGO = np.pad(np.array([[[230, 40, 90, 255], [40, 160, 240, 255]]], np.uint8), ((1, 1), (1, 1), (0, 0)))
 TWO_COLOR_LOGO = TWO_COLOR_LOGO.repeat(128, axis=0).repeat(128, axis=1)
@@ -30,9 +32,9 @@ def milliseconds_a_frame(scene: Scene, jobs: int) -> float:
     """The best of a few runs that draw each frame and drop it."""
     times = []
     for _ in range(REPEATS):
-        clip = Clip(Renderer(scene), range(scene.frames), jobs)
+        clip = Clip(Renderer(scene), TIMED_FRAMES, jobs)
         times.append(seconds_to_exhaust(clip.map(lambda _: None)))
-    return 1000 * min(times) / scene.frames
+    return 1000 * min(times) / len(TIMED_FRAMES)
 
 
 def milliseconds_of_bare_loop() -> float:
@@ -56,6 +58,8 @@ def cases() -> dict[str, Scene]:
     scenes["picture fill"] = load_scene(BENCH, fill=Image.radial_gradient("L"))
     for finish in FINISHES:
         scenes[f"finish {finish}"] = load_scene(BENCH, finish=finish)
+    scenes["mix + gloss + shadow + glow + grain"] = load_scene(BENCH, style="mix", **EVERYTHING)
+    scenes["three poses"] = load_scene(size="1080p", pose=[{"text": word} for word in ("ONE", "TWO", "THREE")])
     for motion in MOTIONS:
         scenes[f"motion {motion}"] = load_scene(size="1080p", motion=motion, text=MOTION_TEXTS.get(motion))
     for brush in BRUSHES:
@@ -67,9 +71,9 @@ def cases() -> dict[str, Scene]:
 def run(_: Path) -> None:
     loop = milliseconds_of_bare_loop()
     title = f"Looks (the buffer loop takes {loop:.2f} ms)"
-    table(title, "Look", "One thread", "Default jobs", "Times the loop", "`frames()`")
+    table(title, "Look", "One thread", "Default jobs", "Against the plain loop", "`frames()`")
     for name, scene in cases().items():
         alone = milliseconds_a_frame(scene, jobs=1)
         pooled = milliseconds_a_frame(scene, jobs=default_jobs())
-        arrays = 1000 * seconds_to_exhaust(frames(scene)) / scene.frames
+        arrays = 1000 * seconds_to_exhaust(frames(scene, range=TIMED_FRAMES)) / len(TIMED_FRAMES)
         row(name, f"{alone:.1f} ms", f"{pooled:.1f} ms", f"{pooled / loop:.1f}x", f"{arrays:.1f} ms")

@@ -34,6 +34,11 @@ def metaballs(line: str) -> list[str]:
     return [sys.executable, "-m", "metaballs_cli", *shlex.split(line)]
 
 
+def on_one_core(command: Sequence[str]) -> list[str]:
+    """Linux only."""
+    return ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0))), *command]
+
+
 def run_or_exit(command: Sequence[str], stdout: int = subprocess.DEVNULL) -> subprocess.CompletedProcess[str]:
     done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=stdout, stderr=subprocess.PIPE, text=True)
     if done.returncode:

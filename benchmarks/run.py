@@ -5,6 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import batches
 import cores
 import formats
 import looks
@@ -22,6 +23,7 @@ PARTS = {
     "sizes": sizes.run,
     "memory": memory.run,
     "scaling": scaling.run,
+    "batches": batches.run,
     "cores": cores.run,
 }
 

@@ -1,6 +1,6 @@
-"""How time grows with pixels, balls, decay and frames, and how far each case is from its floor.
+"""How time grows with pixels, balls, decay and frames, and how far each case is from the least possible.
 
-The floor is three numpy passes (a saturating add) over the picture and over each ball's square, for each frame,
+That is three numpy passes (a saturating add) over the picture and over each ball's square, for each frame,
 plus Pillow compressing the changed part of each frame. It is one thread's work, shared out over the cores.
 """
 
@@ -72,7 +72,7 @@ def run(folder: Path) -> None:
         "Command",
         "Memory",
         "`render()`",
-        "Times the floor",
+        "Against the least possible",
     )
     output = folder / "out.gif"
     for case in CASES:
