@@ -19,6 +19,7 @@ from metaballs_cli import frames, load_scene, render
 ROOT = Path(__file__).parent.parent
 BENCH = ROOT / "benchmarks/scenes/bench.toml"
 SMALL = {"size": "96x54", "frames": 12, "speed": 8}
+CARRIERS = [f"out.{suffix}" for suffix in ("gif", "png", "apng", "webp", "avif", "jpg", "svg", "mp4", "webm", "mov")]
 SMALL_FLAGS = "--size 96x54 --frames 12 --speed 8"
 GIF_EXTENSION = b"!"
 GIF_IMAGE = b","

@@ -6,24 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import ROOT, decoded, pixels, run, small, strict_gif
+from helpers import CARRIERS, ROOT, decoded, pixels, run, small, strict_gif
 from PIL import Image, PngImagePlugin
 
 from metaballs_cli import InputError, RenderError, load_scene, render
 from metaballs_cli.export.job import Job
-
-CARRIERS = [
-    "out.gif",
-    "out.png",
-    "out.apng",
-    "out.webp",
-    "out.avif",
-    "out.jpg",
-    "out.svg",
-    "out.mp4",
-    "out.webm",
-    "out.mov",
-]
 
 
 @pytest.mark.parametrize(

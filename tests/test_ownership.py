@@ -9,23 +9,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import ROOT, SMALL_FLAGS, decoded, pixels, run, small
+from helpers import CARRIERS, ROOT, SMALL_FLAGS, decoded, pixels, run, small
 from PIL import Image
 
 from metaballs_cli import InputError, RenderError, load_scene, render
-
-CARRIERS = [
-    "out.gif",
-    "out.png",
-    "out.apng",
-    "out.webp",
-    "out.avif",
-    "out.jpg",
-    "out.svg",
-    "out.mp4",
-    "out.webm",
-    "out.mov",
-]
 
 
 def contents(folder="."):
