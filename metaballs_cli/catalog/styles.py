@@ -70,7 +70,7 @@ def _gloss() -> type["Fill"]:
     return GlossFill
 
 
-@style("field", "the buffer itself, as grey levels", takes_colors=False, clean_in_eight_bits=True)
+@style("field", "the raw height map, as grey levels", takes_colors=False, clean_in_eight_bits=True)
 def _field() -> type["Fill"]:
     from metaballs_cli.look.fills.field import FieldFill
 

@@ -9,6 +9,7 @@ from metaballs_cli.scene.model import GROUPS
 START_GROUP = "Starting point"
 RUN_GROUP = "Run"
 POSE_KEYS = ("text", "shape")  # flags that repeat, and play in the order typed
+POSE_TIME_KEYS = ("hold", "morph")  # flags that are given once for all the poses, or once for each
 
 
 class Flag(click.Option):
@@ -47,6 +48,22 @@ class Command(click.Command):
         keys = [parameter.name for parameter in in_order if parameter.name in given]
         ctx.params["pose"] = [{key: given[key].pop(0)} for key in keys if key]
 
+    def _deal_pose_times(self, ctx: click.Context) -> None:
+        """One --hold or --morph is that setting. Several go to the poses, in order."""
+        poses = ctx.params.get("pose", [])
+        for key in POSE_TIME_KEYS:
+            if key not in ctx.params:
+                continue
+            times = list(ctx.params[key] or ())
+            ctx.params[key] = times[0] if len(times) == 1 else None
+            if len(times) <= 1 or ctx.resilient_parsing:
+                continue
+            if len(times) != len(poses):
+                advice = "Give it once for all, or once for each --text and --shape."
+                raise click.UsageError(f"--{key} is given {len(times)} times. {advice}", ctx)
+            for pose, time in zip(poses, times, strict=True):
+                pose[key] = time
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
             left_over = super().parse_args(ctx, list(args))  # a copy, as the parser uses its list up
@@ -58,4 +75,5 @@ class Command(click.Command):
                 raise
             raise click.UsageError(message, ctx) from None
         self._gather_poses(ctx, args)
+        self._deal_pose_times(ctx)
         return left_over

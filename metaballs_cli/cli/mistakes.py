@@ -9,7 +9,18 @@ from metaballs_cli.errors import nearest
 
 COLOR_FLAGS = ("--color", "--background", "--matte")
 SWITCH_VALUE = re.compile(r"[\d.]+(%|px)?|true|false|on|off|yes|no", re.IGNORECASE)
-OTHER_TOOLS_FLAGS = {"--transparent": "--background transparent", "--width": "--size WxH", "--height": "--size WxH"}
+OTHER_TOOLS_FLAGS = {
+    "--transparent": "--background transparent",
+    "--width": "--size WxH",
+    "--height": "--size WxH",
+    "--logo": "--shape FILE",
+    "--image": "--shape FILE for a logo, or --background FILE",
+    "--music": "--audio FILE",
+    "--sound": "--audio FILE",
+    "--length": "--duration SECONDS",
+    "--bg": "--background COLOR",
+    "--spritesheet": "--format spritesheet",
+}
 
 
 def _names(options: list[click.Option]) -> list[str]:
@@ -34,6 +45,8 @@ def _extra_argument(error: click.UsageError, words: list[str], options: list[cli
             return f"{word} is a switch, and takes no value such as {following}"
     if "--scene" not in words and any(word.endswith(".toml") for word in words):
         return f"{error.message}. A scene file goes after --scene."
+    if "--text" in words:
+        return f"{error.message}. Put text that has spaces in quotes: --text 'Hello world'."
     return None
 
 

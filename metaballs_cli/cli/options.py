@@ -8,7 +8,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from metaballs_cli.catalog.presets import presets
-from metaballs_cli.cli.command import POSE_KEYS, START_GROUP, Flag
+from metaballs_cli.cli.command import POSE_KEYS, POSE_TIME_KEYS, START_GROUP, Flag
 from metaballs_cli.scene.declare import Setting, settings_of
 from metaballs_cli.scene.model import Scene
 
@@ -61,6 +61,8 @@ def _setting_flag(key: str, setting: Setting) -> Callable[[Function], Function]:
         return flag(f"{name}/{opposite}", default=None, **listing)
     if key in POSE_KEYS:
         return flag(name, metavar=kind.metavar, multiple=True, shell_complete=complete_files, **listing)
+    if key in POSE_TIME_KEYS:
+        return flag(name, metavar=kind.metavar, multiple=True, **listing)
     if kind.metavar.endswith(",..."):  # a list, so a repeated flag adds to it
         return flag(name, metavar=kind.metavar, multiple=True, callback=_join_repeats, **listing)
     return flag(name, metavar=kind.metavar, shell_complete=completing(lambda: kind.choices), **listing)

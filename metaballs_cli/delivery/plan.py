@@ -112,6 +112,14 @@ def _asks_for_length(scene: Scene) -> bool:
     return scene.frames > 1 and any(scene.origin(key).rank is Rank.FLAG for key in ("frames", "duration"))
 
 
+def _lost_animation(scene: Scene, format: Format) -> list[str]:
+    """A note for a still that the suffix chose, when a preset or a file gave the scene a length."""
+    has_length = scene.frames > 1 and scene.origins.keys() & {"frames", "duration"}
+    if format.animated and has_length and scene.start is None:
+        return [f"this {format.name} is one frame; for the animation, add --format {format.animated}"]
+    return []
+
+
 def _idle_options(options: Options, format: Format, pattern: Pattern | None) -> list[str]:
     if options.overwrite and options.no_clobber:
         raise InputError("--overwrite: give --overwrite or --no-clobber, not both")
@@ -149,6 +157,8 @@ def make_plan(
         frames = _still(scene, output, span=span, shard=shard)
 
     notes = [*scene.notes, *sticker_notes, *_idle_options(options, format, pattern)]
+    if name is None and span is None and not pattern:
+        notes += _lost_animation(scene, format)
     scene = suited(scene, format, notes)
     if shard and scene.max_size:
         raise scene.error("max_size", "shards that each shrink to fit could not be joined; use --quality")

@@ -17,6 +17,7 @@ from metaballs_cli.scene.rules import without
 OPAQUE = 255
 PARTLY_CLEAR = frozenset(range(1, OPAQUE))
 NOT_OPAQUE = PARTLY_CLEAR | {0}
+PIXEL_FORMATS = "webp, mp4 or png"  # to suggest for a look that curves cannot hold
 VECTOR_DEPTH = 16  # bits: vectors are seen enlarged
 
 
@@ -112,13 +113,15 @@ def _with_one_bit_alpha(scene: Scene, format: Format, notes: list[str]) -> Scene
 def _traceable(scene: Scene, format: Format, notes: list[str]) -> Scene:
     styles = " and ".join(name for name, style in STYLES.items() if style.traceable)
     problem = f"{format.name.upper()} holds the {styles} styles, with no effects"
-    obstacle = Obstacle(problem, "change the look, or use png")
+    obstacle = Obstacle(problem, f"change the look, or use {PIXEL_FORMATS}")
     if scene.finish is not None and scene.finish_traits.is_lit:
         scene = _give_way(scene, "finish", obstacle, notes=notes)
     for effect in scene.effects:
         scene = _give_way(scene, effect, obstacle, notes=notes)
     if scene.source_poses:
-        blends = Obstacle(f"{format.name.upper()} cannot blend a logo's own colours", "give other colours, or use png")
+        blends = Obstacle(
+            f"{format.name.upper()} cannot blend a logo's own colours", f"give other colours, or use {PIXEL_FORMATS}"
+        )
         if any(pose.color == SOURCE for pose in scene.pose):
             raise scene.error("pose", str(blends))
         scene = _give_way(scene, "color", blends, notes=notes)

@@ -7,7 +7,7 @@ from typing import Any
 
 from metaballs_cli import limits
 from metaballs_cli.invalid import Invalid
-from metaballs_cli.scene import bands, floods, loops, pixel_art, rules, source_colors
+from metaballs_cli.scene import bands, borrowed_looks, floods, loops, pixel_art, rules, source_colors
 from metaballs_cli.scene.brushes import Brush, ImageBrush, with_ink
 from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.declare import settings_of
@@ -139,11 +139,13 @@ def checked(scene: Scene) -> Scene:
     """The scene with its settings brought into agreement, or an error that says which cannot be."""
     scene = source_colors.with_mixing_style(scene)
     scene = pixel_art.with_only_given_colors(scene)
+    scene = borrowed_looks.with_poses_leading(scene)
     scene = rules.enforce(scene)
     scene = with_sound(scene)
     scene = _with_length(scene)
     scene = _with_inked_brushes(scene)
     scene = source_colors.with_contrasting_ground(scene)
+    scene = source_colors.with_ground_for_dark_colors(scene)
     scene = bands.pair(scene)
     if scene.loop:
         loops.check_closed(scene)

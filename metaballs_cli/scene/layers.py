@@ -16,6 +16,7 @@ from metaballs_cli.scene.checks import checked
 from metaballs_cli.scene.declare import ReadContext, read_key, read_values, tidy_keys
 from metaballs_cli.scene.given_again import with_files_supplied
 from metaballs_cli.scene.migration import with_version_1_alphas
+from metaballs_cli.scene.misplaced import misplaced_name
 from metaballs_cli.scene.model import FLEXIBLE, VERSION, Origin, Rank, Scene
 from metaballs_cli.scene.units import SIZE, Size, to_size
 from metaballs_cli.scene.values import escaped, to_name
@@ -73,7 +74,8 @@ def preset_layer(name: object) -> Layer:
     try:
         file = PRESET_FOLDER / f"{to_name(name, presets())}.toml"
     except Invalid as error:
-        raise InputError(f"--preset: {error.problem}") from None
+        problem = misplaced_name("preset", name) or error.problem
+        raise InputError(f"--preset: {problem}") from None
     with file.open("rb") as stream:
         return toml_layer(stream, Origin(Rank.PRESET, f"preset {file.stem}"), file)
 
@@ -144,6 +146,14 @@ def _input_error(error: Invalid, origin: Origin) -> InputError:
     return InputError(f"{origin.as_written(str(key), *within)}: {error.problem}")
 
 
+def _layer_error(error: Invalid, layer: Layer) -> InputError:
+    if layer.origin.rank is Rank.FLAG and error.where:
+        key = str(error.where[0])
+        if problem := misplaced_name(key, layer.table.get(key)):
+            error = Invalid(problem, key)
+    return _input_error(error, layer.origin)
+
+
 def _files_used(layer: Layer, given: dict[str, Any], context: ReadContext) -> list[Path]:
     already_read = [file for file, _ in context.files_read]
     read_when_rendering = [given.get("audio"), given.get("finish"), given.get("shape"), font_file(given.get("font"))]
@@ -159,7 +169,7 @@ def _laid_over(scene: Scene, layer: Layer, later_keys: set[str], final_size: Siz
         given = _read_layer(layer, context, later_keys)
         flexible = _still_flexible(layer, given, context)
     except Invalid as error:
-        raise _input_error(error, layer.origin) from None
+        raise _layer_error(error, layer) from None
     scene = _without_replaced(scene, given)
     origins = dict(scene.origins)
     for key in given:

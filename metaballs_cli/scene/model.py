@@ -108,19 +108,19 @@ class BallDefaults:
 
     brush: Brush | None = setting(
         BRUSH,
-        help="One ball's height map: a name, a profile such as 1,0.8,0, or an image or SVG.",
+        help="How a ball fades from its centre to its rim: a name, heights such as 1,0.8,0, or an image or SVG.",
         group=BALLS,
         automatic="cosine",
     )
     radius: Curve[float] | None = setting(
         curve_of(units.length(0, limits.RADIUS)),
-        help="The brush's reach, as a share of the shorter side or as 16px. Takes a curve.",
+        help="How far a ball reaches: a share of the shorter side, such as 0.2, or 16px. Takes a curve.",
         group=BALLS,
         automatic="shrinks as balls are added",
     )
     strength: Curve[float] | None = setting(
         curve_of(number(-limits.STRENGTH, limits.STRENGTH, "LEVELS")),
-        help="Levels added at the brush's peak; negative carves. Takes a curve.",
+        help="How high a ball is, on the thresholds' scale. More is fatter, and negative carves holes. Takes a curve.",
         group=BALLS,
         automatic="follows decay and overlap",
     )
@@ -172,9 +172,7 @@ class Scene(BallDefaults):
     fps: Fraction = setting(
         units.RATE, default=Fraction(50), help="Frames a second: 50, 12.5 or 30000/1001.", group=CLIP
     )
-    loop: bool = setting(
-        SWITCH, default=True, help="Seamless and endless; or start from an empty buffer and play once.", group=CLIP
-    )
+    loop: bool = setting(SWITCH, default=True, help="Loop without a seam, or play once.", group=CLIP)
     start: Time | None = setting(
         TIME, help="Begin here: 1.5s, 75f or 40%. A loop is rotated, and a still shows that moment.", group=CLIP
     )
@@ -185,7 +183,12 @@ class Scene(BallDefaults):
         group=BALLS,
         automatic=f"{DEFAULT_BALLS}, more to gather, one for each track of a CSV, 0 with [[ball]] or poses",
     )
-    seed: Seed = setting(SEED, default=0, help="A number or any text; `random` picks one and prints it.", group=BALLS)
+    seed: Seed = setting(
+        SEED,
+        default=0,
+        help="Picks the arrangement: a number or any text. `random` picks one and prints it.",
+        group=BALLS,
+    )
     variety: Curve[float] | None = setting(
         curve_of(number(0, 0.9, "SHARE")),
         help="How much generated balls differ in size. Takes a curve.",
@@ -197,7 +200,7 @@ class Scene(BallDefaults):
     speed: Curve[float] = setting(
         curve_of(number(0, 100)),
         default=constant(1.0),
-        help="Their pace; 0 holds them still. On a path, laps a clip. Takes a curve.",
+        help="How fast the balls move; 0 holds them still. With --path, the number of laps. Takes a curve.",
         group=MOTION,
     )
     direction: Direction = setting(
@@ -207,12 +210,14 @@ class Scene(BallDefaults):
         group=MOTION,
     )
     path: Table | None = setting(
-        SHARED_TABLE, help="A CSV of x,y rows, or a tracker's, for balls to follow.", group=MOTION
+        SHARED_TABLE, help="A CSV of x,y points, or of motion-tracking data, for balls to follow.", group=MOTION
     )
-    spline: bool = setting(
-        SWITCH, default=False, help="Curve smoothly through the points of table paths.", group=MOTION
+    spline: bool = setting(SWITCH, default=False, help="Curve smoothly through a path's points.", group=MOTION)
+    region: Rectangle | None = setting(
+        units.RECTANGLE,
+        help="Keep whole blobs inside this box, in shares of the picture: 0,0,1,1 is all of it.",
+        group=MOTION,
     )
-    region: Rectangle | None = setting(units.RECTANGLE, help="Keep whole blobs inside this box.", group=MOTION)
     tile: bool = setting(SWITCH, default=False, help="Wrap around the edges, so that the picture tiles.", group=MOTION)
 
     text: str | None = setting(
@@ -240,7 +245,10 @@ class Scene(BallDefaults):
         group=ARTWORK,
     )
     place: Rectangle | None = setting(
-        units.RECTANGLE, help="The box that the text or logo is scaled to fit.", group=ARTWORK, automatic="the middle"
+        units.RECTANGLE,
+        help="The box that the text or logo is scaled to fit: 0,0,1,0.5 is the top half.",
+        group=ARTWORK,
+        automatic="the middle",
     )
 
     audio: File | None = setting(
@@ -249,42 +257,51 @@ class Scene(BallDefaults):
     audio_from: Time | None = setting(
         SOUND_START, help="Where in the sound the clip begins: 12.5s or 1:30.", group=SOUND, automatic="its start"
     )
-    hold: Time | None = setting(TIME, help="How long each pose stays.", group=ARTWORK, automatic="1s")
+    hold: Time | None = setting(
+        TIME,
+        help="How long each word or logo stays. Give it once for all, or once for each.",
+        group=ARTWORK,
+        automatic="1s",
+    )
     morph: Time | None = setting(
-        TIME, help="How long the change between poses takes.", group=ARTWORK, automatic="1s, and 1.6s to gather"
+        TIME,
+        help="How long the change into each word or logo takes. Once for all, or once for each.",
+        group=ARTWORK,
+        automatic="1s, and 1.6s to gather",
     )
     round: Curve[float] = setting(
         curve_of(number(0, 1, "SHARE")),
         default=constant(0.0),
-        help="Rounds a pose's corners like a liquid, 0 to 1.",
+        help="Rounds the corners of words and logos like a liquid, 0 to 1.",
         group=ARTWORK,
     )
     wobble: Curve[float] = setting(
         curve_of(number(0, 1, "SHARE")),
         default=constant(0.0),
-        help="Keeps a pose gently alive while it holds, 0 to 1.",
+        help="Ripples the outline of words and logos, 0 to 1.",
         group=ARTWORK,
     )
 
     decay: float = setting(
         units.DECAY,
         default=0.5,
-        help=f"The share of the buffer kept each frame, 0 to {limits.DECAY}, or a half-life: 0.1s.",
+        help=f"Trail length: how much of each frame stays in the next, 0 to {limits.DECAY}, or a half-life: 0.1s.",
         group=LOOK,
     )
     trail: str = setting(
         choice(("add", "hold")), default="add", help="`hold` gives long tails without swelling the balls.", group=LOOK
     )
-    style: str = setting(choice(STYLES), default="bands", help="How the buffer becomes a picture.", group=LOOK)
+    style: str = setting(choice(STYLES), default="bands", help="How the blobs are coloured in.", group=LOOK)
     threshold: tuple[Curve[float], ...] | None = setting(
         several(curve_of(number(0, 255, "LEVEL")), most=limits.BANDS),
-        help="Levels on the 0-255 scale: 90,130,190. Each takes a curve: 60..180.",
+        help="The height, 0 to 255, at which each colour begins: 90,130,190. Lower is fatter. "
+        "Each takes a curve: 60..180.",
         group=LOOK,
         automatic="one for each colour",
     )
     color: tuple[Curve[Color], ...] | None = setting(
         COLORS,
-        help="One for each threshold: any CSS colour, or hex with or without #. Each takes a curve: red..blue. "
+        help="From a blob's edge to its core: any CSS colour, or hex with or without #. Each takes a curve: red..blue. "
         "`source` keeps a logo's own colours.",
         group=LOOK,
         automatic="the palette's",
@@ -307,7 +324,9 @@ class Scene(BallDefaults):
         help="Colours and a background that go together: a name, a palette file, an image, or a coolors.co link.",
         group=LOOK,
     )
-    edges: str = setting(choice(("smooth", "hard")), default="smooth", help="`hard` is the pure threshold.", group=LOOK)
+    edges: str = setting(
+        choice(("smooth", "hard")), default="smooth", help="`hard` turns anti-aliasing off.", group=LOOK
+    )
     dither: str = setting(
         choice(("none", "bayer")),
         default="none",
@@ -358,7 +377,10 @@ class Scene(BallDefaults):
         group=LOOK,
     )
     depth: int | None = setting(
-        DEPTH, help="Bits in the buffer.", group=LOOK, automatic="8 where that stays clean, else 16 or 32"
+        DEPTH,
+        help="The precision of the height map; not the file's colour depth.",
+        group=LOOK,
+        automatic="8 where that stays clean, else 16 or 32",
     )
 
     plays: int | None = setting(
@@ -369,7 +391,7 @@ class Scene(BallDefaults):
     )
     quality: int | None = setting(
         whole(1, 100),
-        help="1 to 100, for GIF, MP4, WebM, ProRes, WebP, AVIF and JPEG.",
+        help="1 to 100; lower makes a smaller file. For GIF, WebP, AVIF, JPEG, video, animated SVG and Lottie.",
         group=DELIVERY,
         automatic="80; lossless for flat GIF and WebP",
     )

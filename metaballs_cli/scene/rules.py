@@ -243,7 +243,7 @@ DETAILS = (
         keys=("threshold", "color", "background", "cutout", "palette", "edges"),
         needs=lambda scene: scene.style_traits.takes_colors,
         decided_by=("style",),
-        otherwise="the field style shows the buffer itself, in grey",
+        otherwise="the field style shows the raw height map, in grey",
     ),
     Rule(
         keys=("palette",),

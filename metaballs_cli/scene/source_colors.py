@@ -21,6 +21,7 @@ MIXING_STYLE = "mix"
 PAPER = Color(250, 249, 246)
 # Contrast ratios with the background, as WCAG measures them.
 VISIBLE = 1.6
+ALL_BUT_LOST = 1.25
 READABLE = (4.5, 3)  # what words should have, and what will do
 LUMINANCE = (0.2126, 0.7152, 0.0722)
 FLARE = 0.05
@@ -99,6 +100,19 @@ def with_contrasting_ground(scene: Scene) -> Scene:
     usual = bands_of(scene).background.first
     lost = max(_share_lost(swatch, usual) for swatch in swatches)
     if lost > max(MOST_LOST, *(_share_lost(swatch, PAPER) for swatch in swatches)):
+        return scene.unchecked(background=constant(PAPER))
+    return scene
+
+
+def with_ground_for_dark_colors(scene: Scene) -> Scene:
+    """Blobs whose every colour is nearly black get the same light background as a dark logo."""
+    if not scene.color or scene.origins.keys() & {"background", "palette"}:
+        return scene
+    if any(ball.color for ball in scene.ball) or any(pose.color for pose in scene.pose):
+        return scene
+    usual = bands_of(scene).background.first
+    colors = [color for curve in scene.color for color in curve.stops]
+    if all(color.alpha == PAPER.alpha and _contrast(color, usual) < ALL_BUT_LOST for color in colors):
         return scene.unchecked(background=constant(PAPER))
     return scene
 
