@@ -160,3 +160,33 @@ def test_a_terminal_gets_one_bar():
     os.close(terminal)
     assert re.search(rb"checking.*\d/2 .*2 rows rendered", shown, re.DOTALL)
     assert b"frame" not in shown
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,radius\nJose\u0301,0.25\n",
+        "name;radius\nJos\u00e9;0,25\n",
+        "```csv\nname,radius\nJos\u00e9,0.25\n```\n",
+        "name,radius\nJos\u00e9,0.25\nTotal,0.25\n",
+    ],
+    ids=["split accent", "decimal comma", "fence", "total"],
+)
+def test_a_table_with_habits_gives_the_clean_tables_file(text):
+    batch(table(text), "out/{name}.png", size=32, seed="{name}", jobs=1)
+    render(load_scene(size=32, seed="Jos\u00e9", radius=0.25), "one.png")
+    assert files("out") == ["out/Jos\u00e9.png"]
+    assert Path("out/Jos\u00e9.png").read_bytes() == Path("one.png").read_bytes()
+
+
+def test_a_total_that_is_left_out_has_a_note():
+    done = batch(table("name,balls\nMax,2\nTotal,2\n"), "out/{name}.png", size=32, jobs=1)
+    assert done.notes == ("rows.csv: line 3 is a total, and is left out",)
+
+
+def test_a_name_that_the_locale_cannot_write_is_refused():
+    table("name\nZo\u00eb\n")
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    done = subprocess.run(["metaballs", "batch", "rows.csv", "{name}.png"], env=ascii_only, capture_output=True)
+    assert done.returncode == 2
+    assert b"line 2: this locale cannot name a file" in done.stderr

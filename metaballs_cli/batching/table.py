@@ -3,10 +3,12 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from metaballs_cli.assets.rows import Row, read_rows
+from metaballs_cli.batching import habits
 from metaballs_cli.errors import InputError, nearest, suggest
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.declare import settings_of
@@ -77,6 +79,7 @@ class Table:
         self._output = os.path.expanduser(output) if not output.startswith("{") else os.path.join(os.curdir, output)
         self._settings = {key: value for key, value in settings.items() if value is not None}
         self._named = {*_columns_in(output), *_columns_in(self._settings)}
+        self._total_line: int | None = None  # known after a pass
         self._header = self._find_header()
         self._keys = [_key(heading) for heading in self._header.cells]
         self._headings = dict(zip(self._keys, self._header.cells, strict=True))
@@ -91,7 +94,7 @@ class Table:
 
     def _rows(self) -> Iterator[Row]:
         try:
-            yield from read_rows(self.file)
+            yield from (habits.composed(row) for row in read_rows(self.file) if not habits.is_fence(row))
         except Invalid as error:
             raise InputError(f"{self.file}: {error.problem}") from None
 
@@ -113,16 +116,24 @@ class Table:
 
     @property
     def notes(self) -> list[str]:
-        """Columns that are not used, but look meant to be."""
+        """Columns that are not used, but look meant to be, and a row that was left out."""
         unused = [key for key in self._keys if key and key not in self._named and key not in self._setting_columns]
         slips = {self._headings[key]: nearest(key, _setting_keys()) for key in unused}
-        return [f"{self.file}: column {own!r} is not used; is it {meant!r}?" for own, meant in slips.items() if meant]
+        notes = [f"{self.file}: column {own!r} is not used; is it {meant!r}?" for own, meant in slips.items() if meant]
+        if self._total_line:
+            notes.append(f"{self.file}: line {self._total_line} is a total, and is left out")
+        return notes
 
     def _output_for(self, line: int, cells: Mapping[str, str]) -> str:
         for key in _columns_in(self._output):
             if not cells[key]:
                 raise self.error(line, "is empty, and the output's name needs it", self._headings[key])
-        return str(_filled(self._output, {key: NOT_IN_A_NAME.sub("_", cell) for key, cell in cells.items()}))
+        output = str(_filled(self._output, {key: NOT_IN_A_NAME.sub("_", cell) for key, cell in cells.items()}))
+        try:
+            os.fsencode(output)
+        except UnicodeEncodeError:
+            raise self.error(line, f"this locale cannot name a file {output!a}; set LC_ALL=C.UTF-8") from None
+        return output
 
     def _order(self, number: int, row: Row) -> Order:
         if any(row.cells[len(self._keys) :]):
@@ -130,7 +141,7 @@ class Table:
             raise self.error(row.line, problem)
         padded = row.cells + [""] * len(self._keys)
         cells = {ROW_NUMBER: str(number), **dict(zip(self._keys, padded, strict=False))}
-        own = {key: cells[key] for key in self._setting_columns if cells[key]}
+        own = {key: habits.with_decimal_point(key, cells[key]) for key in self._setting_columns if cells[key]}
         replaced = {lower for key in own for lower in REPLACES.get(key, ())}
         if own.keys() & {"text", "shape"}:
             replaced |= {"text", "shape"}
@@ -149,7 +160,12 @@ class Table:
 
     def orders(self) -> Iterator[Order]:
         body = (row for row in self._rows() if row.line > self._header.line)
-        return (self._order(number, row) for number, row in enumerate(body, 1))
+        with_next = pairwise(chain(body, [None]))
+        for number, (row, following) in enumerate(with_next, 1):
+            if row and not following and habits.is_total(row):
+                self._total_line = row.line
+            elif row:
+                yield self._order(number, row)
 
 
 def _is_blank(value: object) -> bool:
