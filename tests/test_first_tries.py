@@ -79,6 +79,7 @@ def test_a_name_under_the_wrong_flag_names_the_right_one(key, name, meant):
     ("flags", "advice"),
     [
         ("--logo a.svg", "--shape FILE"),
+        ("--text A --shape missing.svg", "--shape of pose 2: there is no file"),
         ("--text Hello world", "in quotes"),
         ("--text A --text B --text C --hold 1 --hold 2", "once for each"),
     ],

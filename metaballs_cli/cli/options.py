@@ -102,7 +102,9 @@ def read_shard(_context: click.Context, _parameter: click.Parameter, text: str |
 
 
 range_flag = flag("--range", "span", metavar="A:B", help="Frames A to B-1, from 0; or times, 3s:4s; or one frame.")
-shard_flag = flag("--shard", metavar="I/N", callback=read_shard, help="The Ith of N equal ranges, from 1.")
+shard_flag = flag(
+    "--shard", metavar="I/N", callback=read_shard, help="Render one of N equal parts, to share the work: 2/8."
+)
 jobs_flag = flag(
     "--jobs", type=int, metavar="N", help="Threads that draw, and that encode. [default: the cores, at most 8]"
 )

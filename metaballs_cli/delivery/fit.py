@@ -115,7 +115,7 @@ def _nothing_fits(plan: Plan, limit: int, *, smallest: int, changes: str, sound_
     kept = " and ".join(scene.origin(key).as_written(key) for key in fixed_by_user(scene))
     if kept:
         message += f". It may not change what you gave ({kept})"
-    return RenderError(f"{message}. Try a shorter clip.")
+    return RenderError(f"{message}. Try a shorter clip, with --duration.")
 
 
 def fit(plan: Plan, look: Look, outlet: Outlet, *, limit: int, sound_bytes: int, encode: Callable[[Rung], Job]) -> Job:

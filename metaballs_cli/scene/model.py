@@ -86,6 +86,9 @@ def _as_key(key: str, within: tuple[str | int, ...]) -> str:
 
 
 def _as_flag(key: str, within: tuple[str | int, ...]) -> str:
+    match key, within:
+        case "pose", (int(index), str(part)):  # there is no --pose: its parts are flags
+            return f"--{part} of pose {index + 1}"
     flag = "--" + key.replace("_", "-")
     steps = [f"value {step + 1}" if isinstance(step, int) else step for step in within]
     return ", ".join([flag, *steps]).removesuffix(", value 1")  # which may well be the only one

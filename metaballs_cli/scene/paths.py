@@ -83,10 +83,10 @@ class Table(Path):
         default=REQUIRED,
         help='Give [[x, y], ...], or file = "path.csv" beside the scene.',
     )
-    start: float = setting(ANY_NUMBER, default=0.0, help="The entry at frame 0.")
+    start: float = setting(ANY_NUMBER, default=0.0, help="The point at frame 0.")
     step: float | None = setting(
         ANY_NUMBER,
-        help="Entries a frame; 1 is ROM playback.",
+        help="Points a frame; 1 plays each in turn.",
         automatic="one lap a clip; without loop, to the last point",
     )
     spline: bool | None = setting(SWITCH, help="Curve smoothly through the points.", automatic="the scene's")
@@ -179,7 +179,7 @@ class Drift(Path):
     center: Point = setting(POINT, default=MIDDLE, help="The point that it floats about.")
     amplitude: Point = setting(POINT, default=(0.35, 0.35), help="The furthest that it strays.")
     turns: int = setting(whole(3, limits.CYCLES), default=5, help="Changes of direction in one clip.")
-    seed: int = setting(whole(0, 2**32 - 1), default=0, help="Which noise.")
+    seed: int = setting(whole(0, 2**32 - 1), default=0, help="Picks another route.")
 
 
 @dataclass(frozen=True)

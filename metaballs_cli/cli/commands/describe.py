@@ -17,7 +17,7 @@ from metaballs_cli.cli.options import (
 from metaballs_cli.cli.recipe import Recipe
 
 
-@click.command(cls=Command, short_help="Print the resolved scene as TOML.")
+@click.command(cls=Command, short_help="Print the settings as a scene file, to edit.")
 @scene_flags
 @flag("--expand", is_flag=True, help="Write the generated balls out, to edit by hand.")
 def scene(expand: bool, **flags: Any) -> None:

@@ -39,7 +39,7 @@ WRITING_FLAGS: tuple[Callable[[Any], Any], ...] = (
     ),
     flag("--no-metadata", is_flag=True, help="Leave the scene out of the file."),
     flag("--no-clobber", is_flag=True, help="Skip an output, or the frames of a sequence, that exist."),
-    flag("--clean", is_flag=True, help="Remove our own old frames beyond this sequence's end."),
+    flag("--clean", is_flag=True, help="Remove frames left over from a longer render of this sequence."),
     flag("--overwrite", is_flag=True, help="Let a sequence or an atlas replace files that are not this scene's."),
 )
 
