@@ -114,7 +114,7 @@ def test_bad_input_is_status_2_and_writes_nothing(line, message):
 
 @pytest.mark.parametrize(
     "typed, offered",
-    [("--preset me", "mercury"), ("--palette oc", "ocean"), ("--style glo", "gloss"), ("--motion la", "lava")],
+    [("--preset mer", "mercury"), ("--palette oc", "ocean"), ("--style glo", "gloss"), ("--motion la", "lava")],
 )
 def test_shell_completion(typed, offered):
     shell = {"_METABALLS_COMPLETE": "bash_complete", "COMP_WORDS": f"metaballs render {typed}", "COMP_CWORD": "3"}
