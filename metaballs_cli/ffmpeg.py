@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import signal
 import subprocess
 import tempfile
 from collections.abc import Generator, Iterable, Sequence
@@ -17,6 +18,7 @@ PIPE_BYTES = 1 << 20
 # How much of the end of ffmpeg's log an error shows.
 LOG_BYTES = 1500
 LOG_LINES = 8
+ASKED_TO_STOP = 255  # its status after a signal that it can catch, and after a few errors, which it logs
 
 
 class Failure(RenderError):
@@ -89,7 +91,18 @@ def _last_lines(log: IO[bytes]) -> str:
     return "".join(f"\n  {line}" for line in lines[-LOG_LINES:])
 
 
+def _check_not_killed(process: subprocess.Popen[bytes], log: IO[bytes]) -> None:
+    """This is no `Failure`, since callers take that to mean that the file being read is damaged."""
+    if process.returncode < 0:
+        number = -process.returncode
+        cause = ", perhaps for lack of memory" if number == signal.SIGKILL else ""
+        raise RenderError(f"ffmpeg was ended by signal {number} ({signal.strsignal(number)}){cause}{_last_lines(log)}")
+    if process.returncode == ASKED_TO_STOP and not _last_lines(log):
+        raise RenderError("ffmpeg was told to stop by another program")
+
+
 def _check_status(process: subprocess.Popen[bytes], log: IO[bytes]) -> None:
+    _check_not_killed(process, log)
     if process.returncode:
         raise Failure(f"ffmpeg failed with status {process.returncode}{_last_lines(log)}")
 
@@ -126,6 +139,7 @@ def describe(input_arguments: Sequence[str]) -> str:
         finally:
             if process and process.returncode is None:
                 _stop(process)
+        _check_not_killed(process, log)
         log.seek(0)
         return log.read().decode(errors="replace")
 

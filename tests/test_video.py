@@ -106,7 +106,7 @@ def test_what_mp4_cannot_hold_is_refused_at_once():
     "script, message",
     [
         ("echo 'encoder on fire' >&2; exit 3", "encoder on fire"),
-        ("head -c 100 >/dev/null; kill -9 $$", "status -9"),
+        ("head -c 100 >/dev/null; kill -9 $$", "ended by signal 9"),
         ("yes noise | head -c 5000000 >&2; cat >/dev/null; echo 'last words' >&2; exit 1", "last words"),
         ("exit 0", "stopped before the last frame"),
         ("cat >/dev/null", "without writing anything"),

@@ -111,8 +111,8 @@ def _from_video(file: Path, container: str) -> str:
     try:
         # Naming the container keeps ffmpeg from following a playlist to other files.
         tags = ffmpeg.run(["-f", container, "-i", ffmpeg.address(file), "-f", "ffmetadata", "pipe:1"])
-    except ffmpeg.Failure as failure:  # ffmpeg ran, so the fault is the file's
-        raise ValueError(str(failure)) from None
+    except ffmpeg.Failure:  # ffmpeg ran, so the fault is the file's
+        raise ValueError("it is cut short, or cannot be read as a video") from None
     comment = re.search(r"^comment=(.*)$", tags.decode("latin-1"), re.IGNORECASE | re.MULTILINE)
     if not comment:
         return ""
