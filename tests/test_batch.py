@@ -118,7 +118,7 @@ def test_a_worker_that_is_killed_costs_only_its_row():
     table("file\na.mp4\nb.gif\nc.gif\nd.gif\n")
     done = run("batch rows.csv {file} --size 32 --frames 3 --jobs 2", 1, env=fake_ffmpeg("kill -9 $PPID"))
     assert "line 2: its process ended suddenly" in done.said
-    assert sorted(Path().glob("*.gif")) == [Path("b.gif"), Path("c.gif"), Path("d.gif")]
+    assert sorted(os.listdir()) == ["b.gif", "c.gif", "d.gif", "rows.csv"]
 
 
 @pytest.mark.parametrize("send", [os.killpg, os.kill])

@@ -21,6 +21,7 @@ from metaballs_cli.delivery.plan import jobs_of
 from metaballs_cli.delivery.ranges import Range
 from metaballs_cli.errors import InputError, shown
 from metaballs_cli.export.job import Options
+from metaballs_cli.export.outlet import remove_abandoned
 from metaballs_cli.pipeline.schedule import PIXELS_IN_FLIGHT
 
 __all__ = ["BatchResult", "RowResult", "batch"]
@@ -119,6 +120,8 @@ class _Batch:
         with closing(self._crew.run(calls, self._workers)) as outcomes:
             for order, outcome in outcomes:
                 if isinstance(outcome, Failure):
+                    if outcome.scratch_prefix:
+                        remove_abandoned(order.output, outcome.scratch_prefix)
                     message = str(self._table.error(order.line, outcome.message, outcome.column))
                     yield RowResult(order.row, order.line, order.output, result=None, error=message)
                 else:

@@ -48,15 +48,17 @@ class Crew:
         return worker
 
     def _call(self, call: Callable[[], Outcome]) -> Outcome | Failure:
+        scratch_prefix = None
         try:
             worker = self._worker()
             if not (worker.stdin and worker.stdout):
                 raise EOFError
             worker.stdin.write(pickle.dumps(call))
             worker.stdin.flush()
+            scratch_prefix = pickle.load(worker.stdout)
             outcome: Outcome = pickle.load(worker.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
-            return Failure("its process ended suddenly, perhaps for lack of memory")
+            return Failure("its process ended suddenly, perhaps for lack of memory", scratch_prefix=scratch_prefix)
         self._idle.put(worker)
         return outcome
 

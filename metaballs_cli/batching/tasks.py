@@ -34,6 +34,7 @@ class Checked(NamedTuple):
 class Failure(NamedTuple):
     message: str
     column: str | None = None
+    scratch_prefix: str | None = None  # of a worker that died, and so could not clear up
 
 
 def _loaded(common: Common, order: Order, settings: dict[str, Any]) -> Scene:

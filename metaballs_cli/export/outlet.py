@@ -19,6 +19,8 @@ OWNER_ONLY = 0o700
 UNCHANGED = -1  # an owner or a group, to `chown`
 STDOUT_DESCRIPTOR = 1
 DESCRIPTOR_NAMES = ("/dev/stdout", "/dev/fd/", "/proc/self/fd/")
+# How the names of this process's hidden folders begin. A process number would repeat among machines that share a disk.
+SCRATCH_PREFIX = f".metaballs-{os.urandom(6).hex()}"
 
 Send = Callable[[memoryview], int]  # writes some of the bytes to a pipe or stream, and says how many
 
@@ -187,7 +189,7 @@ def _make_scratch(outlet: Outlet, output: str) -> None:
 
 @contextmanager
 def _outlet(output: str, target: Path, pipe: Send | None) -> Iterator[Outlet]:
-    scratch = target.parent / f".metaballs-{os.urandom(6).hex()}"
+    scratch = target.parent / f"{SCRATCH_PREFIX}{os.urandom(4).hex()}"
     outlet = Outlet(target, scratch, pipe)
     try:
         _make_scratch(outlet, output)
@@ -196,6 +198,14 @@ def _outlet(output: str, target: Path, pipe: Send | None) -> Iterator[Outlet]:
     finally:
         with uninterrupted():
             shutil.rmtree(outlet.scratch, ignore_errors=True)
+
+
+def remove_abandoned(output: str, scratch_prefix: str) -> None:
+    """Remove the hidden folder of a process that was killed while it wrote `output`, a file or a folder of frames."""
+    for folder in (Path(output), Path(output).parent, Path(os.path.realpath(output)).parent):
+        with suppress(OSError):
+            for scratch in list(folder.glob(f"{scratch_prefix}*")):
+                shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _checked_target(output: str, inputs: Iterable[Path]) -> Path:
