@@ -361,3 +361,13 @@ def test_a_damaged_font_is_drawn_or_refused(kind, seed):
     file.write_bytes(data[: chance.choice([None, None, None, chance.randrange(len(data))])])
     with contextlib.suppress(UnreadableFont):
         assert np.isfinite(typeset("a aa", file).coverage((60, 20))).all()
+
+
+@pytest.mark.parametrize("kind", ["variable", "collection", "bitmap", "painted", "woff", "woff2"])
+@pytest.mark.parametrize("share", [0.5, 0.8, 0.95])
+def test_a_font_that_is_cut_short_is_refused(kind, share):
+    data = _sound_font(kind)
+    file = Path(f"{kind}-{share}.ttf")
+    file.write_bytes(data[: int(len(data) * share)])
+    with pytest.raises(UnreadableFont, match=r"cut short|damaged"):
+        typeset("a aa", file)

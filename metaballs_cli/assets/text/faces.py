@@ -10,6 +10,7 @@ import uharfbuzz as hb
 
 from metaballs_cli import limits
 from metaballs_cli.assets.fontnames import UnreadableFont
+from metaballs_cli.assets.text.wholeness import is_cut_short
 
 THIN = 100
 REGULAR = 400
@@ -18,6 +19,7 @@ UNITS = 4096  # to an em. HarfBuzz rounds positions to whole units
 MOST_FACES = 256  # in one collection; the largest real ones hold under 200
 FILES_KEPT = 4
 ADVICE = "use a TrueType, OpenType or WOFF file"
+PLAIN_SIGNATURES = (b"\0\1\0\0", b"true", b"OTTO", b"ttcf")
 WEB_SIGNATURES = (b"wOFF", b"wOF2")
 WEB_UNPACKED_SIZE = slice(16, 20)  # in the header
 DRAWING_TABLES = {"glyf", "CFF ", "CFF2", "CBDT", "sbix"}
@@ -165,7 +167,10 @@ def _read_faces(file: Path, _version: tuple[int, int]) -> list[Face]:
     data = file.read_bytes()
     if data.startswith(WEB_SIGNATURES):
         data = _unpacked(data, file)
-    return _faces_in(hb.Blob(data))
+    faces = _faces_in(hb.Blob(data))
+    if faces and data.startswith(PLAIN_SIGNATURES) and is_cut_short(data, most_faces=MOST_FACES):
+        raise UnreadableFont(f"cannot read {file} (it is cut short); copy or download it again")
+    return faces
 
 
 def read_faces(file: Path) -> list[Face]:
