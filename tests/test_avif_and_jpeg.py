@@ -111,3 +111,7 @@ def test_an_avif_that_is_cut_short_is_called_damaged(kept):
 def test_no_metadata_leaves_the_scene_out(name):
     render(small(start=0), name, metadata=False)
     assert record.read_file(Path(name)) == {}
+
+
+def test_many_frames_for_one_jpeg_are_pointed_to_a_sequence_of_jpegs():
+    assert "write frames/f_%04d.jpg;" in run("render --frames 2 out.jpg", 2).said

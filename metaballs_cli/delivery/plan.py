@@ -97,11 +97,14 @@ def format_of(output: str, name: str | None) -> Format:
     return _implied_format(output) if name is None else _named_format(name, output)
 
 
-def _still(scene: Scene, output: str, span: Range | None, shard: tuple[int, int] | None) -> range:
+def _still(scene: Scene, output: str, format: Format, *, span: Range | None, shard: tuple[int, int] | None) -> range:
     names_a_moment = span is not None or scene.start is not None
     asked_for_many = scene.origin("frames").rank is Rank.FLAG and scene.frames > 1 and not names_a_moment
     if shard or asked_for_many:
-        advice = "for a sequence, write frames/ or frames/f_%04d.png; for one frame, add --range N or --start TIME"
+        sequence = f"frames/f_%04d{format.suffix}"
+        if format is FOLDER_FORMAT:
+            sequence = f"frames/ or {sequence}"
+        advice = f"for a sequence, write {sequence}; for one frame, add --range N or --start TIME"
         flag = "--shard" if shard else "--frames"
         raise InputError(f"{flag}: {output} is one still; {advice}")
     number = still_of(scene, span)
@@ -154,7 +157,7 @@ def make_plan(
     elif format.animated and name is None and span is None and _asks_for_length(scene):
         format = FORMATS[format.animated]
     elif Can.STILL in format.can:
-        frames = _still(scene, output, span=span, shard=shard)
+        frames = _still(scene, output, format, span=span, shard=shard)
 
     notes = [*scene.notes, *sticker_notes, *_idle_options(options, format, pattern)]
     if name is None and span is None and not pattern:
