@@ -1,10 +1,15 @@
 """Any settings give a right file or a clear refusal."""
 
+import gzip
+import io
+import json
 import os
 import tempfile
+import wave
 from pathlib import Path
 
 import numpy as np
+import pytest
 from helpers import ROOT, decoded, pixels, scene_of, visible
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -14,11 +19,17 @@ from metaballs_cli.catalog.brushes import BRUSHES
 from metaballs_cli.catalog.motions import MOTIONS
 from metaballs_cli.catalog.presets import presets
 from metaballs_cli.catalog.styles import STYLES
+from metaballs_cli.delivery.suit import suited
 from metaballs_cli.engine.layout import Layout
+from metaballs_cli.export.formats import FORMATS, Can
 from metaballs_cli.scene.declare import settings_of
 from metaballs_cli.scene.dump import to_toml
 from metaballs_cli.scene.model import Scene
 
+LOGO = ROOT / "examples/logo.svg"
+PICTURE = ROOT / "tests/stored/v1-scene.png"
+FOOTAGE = ROOT / "tests/stored/v1-scene.mp4"
+SOUND = "beats.wav"  # made by the `sound` fixture
 PATHS = [
     {"kind": "orbit", "radius": 0},
     {"kind": "bounce"},
@@ -33,9 +44,10 @@ VALID = {
     "loop": [False],
     "balls": [0, 1, 2, 90],
     "seed": [1, "x"],
-    "variety": [0, 0.9],
+    "variety": [0, 0.9, "0..0.5"],
     "motion": list(MOTIONS),
-    "speed": [0, 0.01, 100],
+    "speed": [0, 0.01, 100, "0..3"],
+    "start": ["40%"],
     "path": [[[0.1, 0.2], [0.9, 0.7]]],
     "region": ["0,0,1,1", "0.9,0.5,0.1,0.01"],
     "tile": [True],
@@ -43,7 +55,7 @@ VALID = {
     "radius": [1e-5, 0.05, 4, "0..0.5", "0..0"],
     "strength": [0, -100, 1000, "-200..200", 0.001],
     "form": ["ellipse", "capsule"],
-    "stretch": [1, 20],
+    "stretch": [1, 20, "1..4:elastic"],
     "angle": [33, "0..360"],
     "text": ["I", ".", "a b\ncd"],
     "place": ["0,0,0.01,0.01", "0,0,1,1"],
@@ -58,9 +70,16 @@ VALID = {
         "0008",
         "linear-gradient(0deg..90deg, red, blue)",
         "radial-gradient(circle 0px, red, transparent)",
-        ROOT / "tests/stored/v1-scene.mp4",
+        PICTURE,
+        FOOTAGE,
     ],
-    "fill": [ROOT / "tests/stored/v1-scene.png", ROOT / "tests/stored/more-v1/half-clear.apng"],
+    "fill": [
+        PICTURE,
+        FOOTAGE,
+        ROOT / "tests/stored/more-v1/half-clear.apng",
+        "linear-gradient(0deg..360deg, red, transparent)",
+        "radial-gradient(red..lime, blue)",
+    ],
     "cutout": [True],
     "palette": ["rainbow"],
     "edges": ["hard"],
@@ -68,7 +87,7 @@ VALID = {
     "dither": ["bayer"],
     "line": [0.0001, 0.05],
     "metal": [1],
-    "finish": ["flat", "gloss", "clay", "pearl", "glass"],
+    "finish": ["flat", "gloss", "clay", "pearl", "glass", PICTURE],
     "light": [90, "0..360"],
     "glow": [True],
     "shadow": [1, "0..0.5"],
@@ -82,6 +101,21 @@ VALID = {
         [{}, {"form": "capsule"}],
     ],
 }
+# Settings that apply only beside one another, which chance would seldom bring together.
+THEMES = [
+    {},
+    {},
+    {"shape": LOGO, "color": "source"},
+    {"shape": PICTURE, "color": "source", "motion": "gather"},
+    {"shape": LOGO, "round": 1, "wobble": 1},
+    {"pose": [{"text": "Hi"}, {"shape": LOGO}]},
+    {"pose": [{"text": "a"}, {"text": "b"}], "weight": 100, "wobble": 0.3},
+    {"motion": "flood", "direction": "center"},
+    {"motion": "flood", "direction": 200, "background": "transparent"},
+    {"audio": SOUND},
+    {"audio": SOUND, "audio_from": "0.3s", "radius": "0..0.4 by bass", "color": "navy..gold by level"},
+    {"scale": 2, "edges": "hard", "dither": "bayer"},
+]
 EXAMPLES = settings().max_examples
 FASTEST_APNG = 90  # frames a second; a faster clip is written at a lower rate, so its frames are others
 
@@ -90,7 +124,18 @@ FASTEST_APNG = 90  # frames a second; a faster clip is written at a lower rate, 
 def combinations(draw):
     """A few settings, each of them valid alone."""
     keys = draw(st.lists(st.sampled_from(list(VALID)), max_size=7, unique=True))
-    return {key: draw(st.sampled_from(VALID[key])) for key in keys}
+    return {key: draw(st.sampled_from(VALID[key])) for key in keys} | draw(st.sampled_from(THEMES))
+
+
+@pytest.fixture
+def sound():
+    """One second of a tone that swells four times."""
+    rate = 8000
+    time = np.arange(rate) / rate
+    samples = 20_000 * np.sin(2 * np.pi * 80 * time) * np.sin(4 * np.pi * time) ** 2
+    with wave.open(SOUND, "wb") as file:
+        file.setparams((1, 2, rate, 0, "NONE", ""))
+        file.writeframes(samples.astype("<i2").tobytes())
 
 
 def strung_together(pieces, most):
@@ -112,32 +157,62 @@ def check_animation(output, scene, source, frames_written):
     assert len(found) == frames_written
     if output.suffix == ".apng" and scene.fps <= FASTEST_APNG:
         assert np.array_equal(visible(found), visible(source))
-    given_again = {key: media.source for key, media in scene.media.items()}
-    assert np.array_equal(pixels(load_scene(output, **given_again)), source)
 
 
-@settings(max_examples=6 * EXAMPLES)
+def files_in(chosen):
+    """What a stored scene leaves out, and so has to be given again."""
+    files = {key: value for key, value in chosen.items() if isinstance(value, Path) or value == SOUND}
+    if {"shape": LOGO} in chosen.get("pose", ()):
+        files["shape"] = LOGO
+    return files
+
+
+def layers_of(sticker):
+    return json.loads(gzip.decompress(sticker))["layers"]
+
+
+def check_any_split(scene, source):
+    """Jobs and ranges do not change a frame."""
+    last = len(source) - 1
+    assert np.array_equal(pixels(scene, jobs=3), source)
+    assert np.array_equal(pixels(scene, range=range(last, last + 1)), source[last:])
+
+
+@pytest.mark.usefixtures("sound")
+@pytest.mark.parametrize("format", FORMATS.values(), ids=FORMATS)
+@settings(max_examples=max(1, EXAMPLES // 3))
 @given(
-    combinations(),
-    st.sampled_from(["1x1", "2x2", "33x17", "3x90", "64x40", "400x230"]),
-    st.sampled_from([1, 2, 5]),
-    st.sampled_from(["gif", "apng", "webp", "svg", "y4m", "gray", "png", "jpg"]),
+    data=st.data(),
+    size=st.sampled_from(["64x40", "1x1", "2x2", "33x17", "3x90", "400x230"]),
+    frames=st.sampled_from([5, 2, 1]),
 )
-def test_any_combination_renders_or_is_refused(chosen, size, frames, suffix):
+def test_any_combination_renders_or_is_refused(format, data, size, frames):
+    chosen = data.draw(combinations())
+    if format.sticker:
+        size = format.sticker.side
+    one_file = range(1) if Can.STILL in format.can else None
     with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder, f"out.{suffix}")
+        output = Path(folder, f"out{format.suffix}")
         output.write_text("good")
         try:
             scene = load_scene(size=size, frames=frames, **chosen)
-            result = render(scene, output, range=range(frames))
+            result = render(scene, output, format=format.name, range=one_file)
         except InputError as error:
             assert str(error).startswith(("--", "preset"))
             assert output.read_text() == "good"
             return
-        assert os.listdir(folder) == [output.name]
-        source = pixels(scene)
-        if suffix in ("gif", "apng", "webp"):
-            check_animation(output, scene, source, result.frames)
+        assert {Path(folder, name) for name in os.listdir(folder)} == {output, Path(result.atlas or output)}
+        source = pixels(scene, jobs=1)
+        check_any_split(scene, source)
+        as_written = pixels(suited(scene, format, notes=[]))  # a preset's glow gives way in an SVG, for one
+        if format.name in ("gif", "apng", "webp"):
+            check_animation(output, scene, as_written, result.frames)
+        if format.sticker:  # it stores the scene as the sticker's rules changed it
+            again = io.BytesIO()
+            render(load_scene(output, **files_in(chosen)), again, format=format.name)
+            assert layers_of(again.getvalue()) == layers_of(output.read_bytes())
+        elif Can.RAW not in format.can:
+            assert np.array_equal(pixels(load_scene(output, **files_in(chosen))), as_written)
         expanded = to_toml(Layout(scene).written_out())
         assert np.array_equal(pixels(scene_of(expanded)), source)
 
