@@ -74,7 +74,7 @@ def test_an_impossible_output_is_refused_before_frame_0(output):
 @pytest.mark.parametrize("format", FORMATS)
 def test_an_empty_output_name_is_refused(format):
     with pytest.raises(InputError, match="needs a file name"):
-        render(load_scene(size=32), "", format=format)
+        render(load_scene(), "", format=format)
 
 
 @pytest.mark.parametrize(
