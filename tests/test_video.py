@@ -260,3 +260,14 @@ def test_webm_is_a_fifth_smaller_than_mp4_and_no_further_from_the_source(look):
     )
     assert webm < 0.8 * mp4
     assert webm_error <= mp4_error
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "webm", "mov"])
+def test_parts_of_two_and_three_frames_join_in_time(suffix):
+    scene = small()
+    for index in range(1, 6):
+        render(scene, f"{index}.{suffix}", shard=(index, 5))
+    run(f"join out.{suffix} " + " ".join(f"{index}.{suffix}" for index in range(1, 6)))
+    source = pixels(scene)
+    errors = np.abs(video(f"out.{suffix}", source) - source.astype(int)).mean(axis=(1, 2, 3))
+    assert errors.max() < 7  # levels: so small a video is mostly edges, whose colours are blurred

@@ -17,6 +17,7 @@ from metaballs_cli.export.video.sound import Track, samples_of
 from metaballs_cli.pipeline.clip import Clip
 
 MICROSECONDS_A_SECOND = 10**6
+REORDERED_FRAMES = 2  # by which H.264 is decoded ahead of its showing
 
 
 class Piece(NamedTuple):
@@ -135,6 +136,14 @@ def _playlist(parts: list[Part]) -> str:
     return "".join(entries)
 
 
+def _decoding_times(parts: list[Part]) -> list[str]:
+    """A part too short to reorder is not decoded ahead, so its times would collide with the next part's."""
+    if all(part.piece.stop - part.piece.start > REORDERED_FRAMES for part in parts):
+        return []
+    frame = f"({1 / Fraction(parts[0].piece.fps)})/TB"
+    return ["-bsf:v", f"setts=pts=PTS:dts=(N-{REORDERED_FRAMES})*{frame}:duration={frame}"]
+
+
 def _joined_sound(parts: list[Part], folder: Path) -> Track | None:
     """Packets of lossy sound do not end where frames do, so it is decoded, to be encoded again as one track."""
     first = parts[0].piece
@@ -164,5 +173,6 @@ def join(output: str, files: Sequence[Path]) -> tuple[int, int]:
         playlist_file.write_text(playlist, encoding="utf-8", errors="surrogateescape")
         source = ["-copyts", "-f", "concat", "-safe", "0", "-auto_convert", "0", "-i", ffmpeg.address(playlist_file)]
         others = beside_the_picture(Record(first.scene).text, _joined_sound(parts, outlet.scratch), outlet.scratch)
-        ffmpeg.run([*source, *others, "-c:v", "copy", *container, ffmpeg.address(outlet.path)])
+        picture = ["-c:v", "copy", *_decoding_times(parts)]
+        ffmpeg.run([*source, *others, *picture, *container, ffmpeg.address(outlet.path)])
     return first.piece.frames, outlet.bytes
