@@ -3,7 +3,7 @@
 import shlex
 from pathlib import Path
 
-from measure import metaballs, on_one_core, once, row, table
+from measure import metaballs, on_one_core, once, row, side_by_side, table
 
 AVATARS = 200
 AVATAR = "--size 256 --style mix"
@@ -26,8 +26,7 @@ def against_the_shell(count: int, flags: str, suffix: str, folder: Path) -> None
     shell = once(["sh", "-c", f"tail -n +2 {people} | while read -r name; do {one_render}; done"], out)
     from_the_shell = {file.name: file.read_bytes() for file in out.iterdir()}
     command = metaballs(f"batch {people} {out}/{{name}}{suffix} {flags} --seed {{name}}")
-    alone = once(on_one_core(command), out)
-    batch = once(command, out)
+    alone, batch = side_by_side((on_one_core(command), out), (command, out))
     same = from_the_shell == {file.name: file.read_bytes() for file in out.iterdir()}
     row(
         f"{count} of `{flags}`, {suffix}",

@@ -3,12 +3,14 @@
 They are started as plain programs. multiprocessing would fork a caller that may have threads, or run its script again.
 """
 
+import gc
 import os
 import pickle
 import subprocess
 import sys
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing, suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from threading import Lock
 from typing import TypeVar
@@ -22,6 +24,14 @@ Outcome = TypeVar("Outcome")
 Worker = subprocess.Popen[bytes]
 
 AHEAD_A_WORKER = 32  # rows that may finish behind a slow one before the other workers wait
+
+
+def _tidily(call: Callable[[], Outcome]) -> Outcome:
+    """A finished render's parts refer to each other, so its buffers would wait for a collection that seldom comes."""
+    try:
+        return call()
+    finally:
+        gc.collect(generation=0)
 
 
 class Crew:
@@ -53,7 +63,7 @@ class Crew:
             worker = self._worker()
             if not (worker.stdin and worker.stdout):
                 raise EOFError
-            worker.stdin.write(pickle.dumps(call))
+            worker.stdin.write(pickle.dumps(partial(_tidily, call)))
             worker.stdin.flush()
             scratch_prefix = pickle.load(worker.stdout)
             outcome: Outcome = pickle.load(worker.stdout)
@@ -67,7 +77,7 @@ class Crew:
     ) -> Generator[tuple[Label, Outcome | Failure]]:
         """Each call's outcome with its label, in order. One worker is this process."""
         if workers == 1:
-            yield from ((label, call()) for label, call in calls)
+            yield from ((label, _tidily(call)) for label, call in calls)
             return
         with closing(Pool(workers)) as pool:
             pool.start()

@@ -14,6 +14,9 @@ from metaballs_cli.errors import InputError, MetaballsError, NoEffect
 from metaballs_cli.export.job import Options
 from metaballs_cli.export.outlet import is_pipe, refuse_inputs, refuse_unwritable
 from metaballs_cli.pipeline.renderer import Renderer
+from metaballs_cli.scene.curves import constant
+
+ANY_STRENGTH = constant(100.0)  # finding the automatic one is half of a check, and cannot fail
 
 
 class Common(NamedTuple):
@@ -71,7 +74,7 @@ def check(common: Common, order: Order) -> Checked | Failure:
         if not plan.pattern and not common.options.no_clobber:
             refuse_inputs([Path(order.output)], scene.inputs)
             refuse_unwritable([Path(order.output)])
-        Renderer(plan.scene)
+        Renderer(plan.scene.unchecked(strength=plan.scene.strength or ANY_STRENGTH))
     except (MetaballsError, MemoryError, OSError) as error:
         return _failure(error, order)
     return Checked(math.prod(scene.output_size), scene.inputs)

@@ -70,7 +70,7 @@ class _Trail(NamedTuple):
 
     def combined(self, by_age: Floats) -> Floats:
         """The buffer's value, from the heights that were stamped at each age."""
-        weighed = np.moveaxis(np.moveaxis(by_age, 0, -1) * self.weights, -1, 0)
+        weighed = (by_age.T * self.weights).T
         combined: Floats = weighed.max(axis=0) if self.holds else weighed.sum(axis=0)
         return combined
 

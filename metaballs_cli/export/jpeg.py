@@ -1,8 +1,9 @@
 """JPEG stills and sequences. Pillow compresses the picture, and we add the mark and the record."""
 
-import io
 import struct
+import tempfile
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import numpy as np
 from PIL import ExifTags, Image
@@ -41,10 +42,14 @@ def _srgb_tag() -> bytes:
     return exif.tobytes()
 
 
-def _compressed(frame: Frame, quality: int) -> bytes:
-    file = io.BytesIO()
-    Image.fromarray(frame.channels(3)).save(file, "JPEG", quality=quality, subsampling=FULL_CHROMA, exif=_srgb_tag())
-    return file.getvalue()
+def _compressed(frame: Frame, quality: int, folder: Path) -> bytes:
+    """Pillow lets other threads run only while it encodes to a real file."""
+    packed_rows_from_the_top = ("RGBX", 0, 1)
+    image = Image.frombuffer("RGBX", frame.size, frame.channels(4), "raw", *packed_rows_from_the_top)
+    with tempfile.TemporaryFile(dir=folder) as file:
+        image.save(file, "JPEG", quality=quality, subsampling=FULL_CHROMA, exif=_srgb_tag())
+        file.seek(0)
+        return file.read()
 
 
 def stills(job: Job, numbers: Iterable[int]) -> Iterator[tuple[int, bytes]]:
@@ -54,7 +59,7 @@ def stills(job: Job, numbers: Iterable[int]) -> Iterator[tuple[int, bytes]]:
 
     def encode(shot: Shot) -> tuple[int, bytes]:
         record = job.record.text_of_still(shot.number, job.clip.scene.output_frames)
-        file = _compressed(shot.frame, quality)
+        file = _compressed(shot.frame, quality, job.outlet.scratch)
         return shot.number, file[:JFIF_BYTES] + mark + _comments(record.encode()) + file[JFIF_BYTES:]
 
     return job.clip.map(encode, numbers=numbers)

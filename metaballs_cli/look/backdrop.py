@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from copy import copy
+from functools import cached_property
 
 import numpy as np
 
@@ -81,6 +82,13 @@ class Backdrop(Stage):
 
     def bands(self, number: int) -> Bands:
         """The levels and colours that the fill draws one frame with, and the ground that it draws on."""
+        return self._constant_bands or self._bands_at(number)
+
+    @cached_property
+    def _constant_bands(self) -> Bands | None:
+        return self._bands_at(0) if self._curves.are_constant else None
+
+    def _bands_at(self, number: int) -> Bands:
         if not self._blends_beforehand:
             return self._on_ground(self._curves.at(self._scene.moment(number)), number)
         background = self.color(number)

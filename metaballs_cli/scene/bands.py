@@ -33,6 +33,10 @@ class BandCurves(NamedTuple):
     colors: ColorCurves
     background: Curve[Color]
 
+    @property
+    def are_constant(self) -> bool:
+        return all(curve.is_constant for curve in (*self.levels, *self.colors, self.background))
+
     def at(self, moment: Moment) -> Bands:
         levels = [level.at(moment) for level in self.levels]
         colors = [color.at(moment) for color in self.colors]

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from metaballs_cli import limits
@@ -43,9 +44,12 @@ _TABLE = record_kind(OwnPalette)
 
 
 def colors_of(palette: Palette) -> OwnPalette:
-    if isinstance(palette, OwnPalette):
-        return palette
-    background, *colors = map(parse_color, PALETTES[palette].split())
+    return palette if isinstance(palette, OwnPalette) else _named(palette)
+
+
+@cache
+def _named(name: str) -> OwnPalette:
+    background, *colors = map(parse_color, PALETTES[name].split())
     return OwnPalette(background, tuple(colors))
 
 
