@@ -18,7 +18,6 @@ from metaballs_cli.pipeline.cores import default_jobs
 from metaballs_cli.pipeline.renderer import Renderer
 
 LOOP_REPEATS = 5  # every row is divided by this time, so it gets more runs
-TIMED_FRAMES = range(100)
 GLOWING = ("bands", "mix")
 EFFECTS = (("shadow", 0.5), ("blur", 0.004), ("blur", 0.05), ("grain", 0.3))
 EVERYTHING = {"finish": "gloss", "shadow": 0.5, "glow": True, "grain": 0.2}
@@ -32,9 +31,9 @@ def milliseconds_a_frame(scene: Scene, jobs: int) -> float:
     """The best of a few runs that draw each frame and drop it."""
     times = []
     for _ in range(REPEATS):
-        clip = Clip(Renderer(scene), TIMED_FRAMES, jobs)
+        clip = Clip(Renderer(scene), range(scene.frames), jobs)
         times.append(seconds_to_exhaust(clip.map(lambda _: None)))
-    return 1000 * min(times) / len(TIMED_FRAMES)
+    return 1000 * min(times) / scene.frames
 
 
 def milliseconds_of_bare_loop() -> float:
@@ -75,5 +74,5 @@ def run(_: Path) -> None:
     for name, scene in cases().items():
         alone = milliseconds_a_frame(scene, jobs=1)
         pooled = milliseconds_a_frame(scene, jobs=default_jobs())
-        arrays = 1000 * seconds_to_exhaust(frames(scene, range=TIMED_FRAMES)) / len(TIMED_FRAMES)
+        arrays = 1000 * seconds_to_exhaust(frames(scene)) / scene.frames
         row(name, f"{alone:.1f} ms", f"{pooled:.1f} ms", f"{pooled / loop:.1f}x", f"{arrays:.1f} ms")

@@ -35,7 +35,8 @@ class BandCurves(NamedTuple):
 
     @property
     def are_constant(self) -> bool:
-        return all(curve.is_constant for curve in (*self.levels, *self.colors, self.background))
+        colors = (*self.colors, self.background)
+        return all(level.is_constant for level in self.levels) and all(color.is_constant for color in colors)
 
     def at(self, moment: Moment) -> Bands:
         levels = [level.at(moment) for level in self.levels]

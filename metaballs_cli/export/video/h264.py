@@ -10,7 +10,7 @@ LEVEL_5_PIXELS = 4096 * 2304  # level 5.2, where most hardware players stop
 # Look-ahead and texture tuning double the time and gain nothing on flat colour. What is left is a constant quantizer,
 # but `-qp` ignores regions of interest, and so does an `aq-strength` of 0.
 FLAT_TUNING = "psy=0:weightp=0:b-adapt=0:mbtree=0:rc-lookahead=0:qcomp=1:aq-strength=0.01"
-FLAT_EFFORT = "trellis=1:bframes=3:ref=2"  # a tenth fewer bytes, for next to no time
+FLAT_EFFORT = "bframes=3:ref=2:chroma-qp-offset=-1"  # flat artwork errs mostly in colour, at its edges
 
 
 def _options(encoding: Encoding) -> list[str]:
