@@ -1,4 +1,4 @@
-"""Tuning for a process that is all ours: a command, or a batch's worker. The Python API leaves its host alone."""
+"""Tuning for a process that is all ours: a command, or a batch's worker. The Python API sets none of it."""
 
 import ctypes
 import gc

@@ -31,6 +31,3 @@ class Stage(NamedTuple):
     def to_picture(self, points: Floats) -> Floats:
         """Shares of the stage as shares of the picture."""
         return self.corner + self.shares * points
-
-    def from_picture(self, points: Floats) -> Floats:
-        return (points - self.corner) / self.shares

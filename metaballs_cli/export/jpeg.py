@@ -44,8 +44,7 @@ def _srgb_tag() -> bytes:
 
 def _compressed(frame: Frame, quality: int, folder: Path) -> bytes:
     """Pillow lets other threads run only while it encodes to a real file."""
-    packed_rows_from_the_top = ("RGBX", 0, 1)
-    image = Image.frombuffer("RGBX", frame.size, frame.channels(4), "raw", *packed_rows_from_the_top)
+    image = Image.frombuffer("RGBX", frame.size, frame.channels(4))
     with tempfile.TemporaryFile(dir=folder) as file:
         image.save(file, "JPEG", quality=quality, subsampling=FULL_CHROMA, exif=_srgb_tag())
         file.seek(0)

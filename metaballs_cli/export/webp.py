@@ -77,8 +77,7 @@ def _encode(job: Job, shot: Shot) -> tuple[Box, bytes]:
     box = frame.changed_since(shot.previous).aligned(grid) & frame.whole
     pixels = np.ascontiguousarray(frame.in_true_color().over(box))
     mode = "RGBA" if job.clip.look.transparent else "RGBX"
-    packed_rows_from_the_top = (mode, 0, 1)
-    image = Image.frombuffer(mode, box.size, pixels, "raw", *packed_rows_from_the_top)
+    image = Image.frombuffer(mode, box.size, pixels)
     still = io.BytesIO()
     image.save(still, "WEBP", **options)
     return box, b"".join(_picture_chunks(still.getvalue()))

@@ -27,8 +27,11 @@ LEAST_REUSED_BYTES = 4 << 20
 MOST_REUSED_BYTES = 31 << 20  # glibc maps anything larger afresh, whatever was freed
 
 
-def _keep_freed_memory(size: int) -> None:
-    """Freeing a block of `size` bytes makes glibc reuse smaller ones, where it would map fresh pages for each frame."""
+def _prime_allocator(size: int) -> None:
+    """Freeing a block of `size` bytes makes glibc reuse smaller ones, where it would map fresh pages for each frame.
+
+    This serves the Python API. Commands set the allocator outright, in `process.py`.
+    """
     np.empty(min(max(size, LEAST_REUSED_BYTES), MOST_REUSED_BYTES), np.uint8)
 
 
@@ -49,7 +52,7 @@ class Renderer:
         self.look = Look(self.layout, edge_steps)
         self.engine = _engine_for(self.layout, self.look.needs)
         self._glimpsed: int | None = None  # the frame that the buffers below are at
-        _keep_freed_memory(math.prod(scene.output_size) * REUSED_BYTES_A_PIXEL)
+        _prime_allocator(math.prod(scene.output_size) * REUSED_BYTES_A_PIXEL)
 
     @cached_property
     def _glimpse_buffers(self) -> Buffers:
