@@ -14,7 +14,8 @@ from metaballs_cli.errors import InputError, shown
 from metaballs_cli.export import record
 from metaballs_cli.export.formats import FORMATS
 from metaballs_cli.scene.layers import Layer, flag_layer, merge, preset_layer, toml_layer
-from metaballs_cli.scene.model import Origin, Rank, Scene
+from metaballs_cli.scene.model import Scene
+from metaballs_cli.scene.origins import Origin, Rank
 
 File = str | os.PathLike[str] | BinaryIO
 SCENE_SUFFIXES = {".toml", *(format.suffix for format in FORMATS.values())}

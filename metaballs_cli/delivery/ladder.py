@@ -7,7 +7,8 @@ from typing import NamedTuple
 from metaballs_cli.delivery.plan import Plan, Rung
 from metaballs_cli.export.formats import DEFAULT_QUALITY, Can
 from metaballs_cli.look.chain import Look
-from metaballs_cli.scene.model import FLEXIBLE, Rank, Scene
+from metaballs_cli.scene.model import FLEXIBLE, Scene
+from metaballs_cli.scene.origins import Rank
 
 QUALITY_STEP = 4
 SHADES_STEP = 0.75

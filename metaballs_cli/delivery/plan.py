@@ -16,7 +16,8 @@ from metaballs_cli.export.outlet import STDOUT, is_pipe
 from metaballs_cli.export.pattern import Pattern, names_folder
 from metaballs_cli.look.coverage import EDGE_STEPS
 from metaballs_cli.pipeline.cores import default_jobs
-from metaballs_cli.scene.model import Rank, Scene
+from metaballs_cli.scene.model import Scene
+from metaballs_cli.scene.origins import Rank
 
 
 class Rung(NamedTuple):

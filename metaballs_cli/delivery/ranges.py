@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from metaballs_cli.errors import InputError, shown
 from metaballs_cli.invalid import Invalid
-from metaballs_cli.scene.model import Rank, Scene
+from metaballs_cli.scene.model import Scene
+from metaballs_cli.scene.origins import Rank
 from metaballs_cli.scene.times import written_time
 from metaballs_cli.scene.values import to_number, to_whole, without_unit
 

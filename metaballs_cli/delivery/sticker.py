@@ -9,7 +9,8 @@ from metaballs_cli.scene.bands import background_alphas, blob_alphas, cutting_al
 from metaballs_cli.scene.checks import checked
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.curves import constant
-from metaballs_cli.scene.model import Origin, Rank, Scene
+from metaballs_cli.scene.model import Scene
+from metaballs_cli.scene.origins import Origin, Rank
 
 OPAQUE = 255
 KILOBYTE = 1000

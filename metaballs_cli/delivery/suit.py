@@ -11,7 +11,8 @@ from metaballs_cli.scene.checks import checked
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.color_syntax import SOURCE
 from metaballs_cli.scene.curves import Curve
-from metaballs_cli.scene.model import Rank, Scene
+from metaballs_cli.scene.model import Scene
+from metaballs_cli.scene.origins import Rank
 from metaballs_cli.scene.rules import without
 
 OPAQUE = 255

@@ -9,7 +9,8 @@ from metaballs_cli.scene.declare import Schema, record_schema, settings_of, writ
 from metaballs_cli.scene.files import NOT_STORED
 from metaballs_cli.scene.gradients import Gradient
 from metaballs_cli.scene.layers import GIVEN_AGAIN
-from metaballs_cli.scene.model import DELIVERY, FLEXIBLE, GROUPS, VERSION, Rank, Scene
+from metaballs_cli.scene.model import DELIVERY, FLEXIBLE, GROUPS, VERSION, Scene
+from metaballs_cli.scene.origins import Rank
 from metaballs_cli.scene.rules import idle_keys
 from metaballs_cli.scene.seeds import Seed
 

@@ -17,7 +17,8 @@ from metaballs_cli.scene.declare import ReadContext, read_key, read_values, tidy
 from metaballs_cli.scene.given_again import with_files_supplied
 from metaballs_cli.scene.migration import with_version_1_alphas
 from metaballs_cli.scene.misplaced import misplaced_name
-from metaballs_cli.scene.model import FLEXIBLE, VERSION, Origin, Rank, Scene
+from metaballs_cli.scene.model import FLEXIBLE, VERSION, Scene
+from metaballs_cli.scene.origins import Origin, Rank
 from metaballs_cli.scene.units import SIZE, Size, to_size
 from metaballs_cli.scene.values import escaped, to_name
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import InitVar, dataclass, field, replace
-from enum import IntEnum
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path as File
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from metaballs_cli import limits
 from metaballs_cli.assets.files import Picture
@@ -27,6 +26,7 @@ from metaballs_cli.scene.files import PICTURE
 from metaballs_cli.scene.finishes import FINISH
 from metaballs_cli.scene.floods import DIRECTION, Direction
 from metaballs_cli.scene.fonts import FONT, Font
+from metaballs_cli.scene.origins import Origin
 from metaballs_cli.scene.palettes import DEFAULT_PALETTE, PALETTE, Palette
 from metaballs_cli.scene.path_syntax import PATH, SHARED_TABLE
 from metaballs_cli.scene.paths import Gather, Path, Sines, Table, Tracks
@@ -49,49 +49,6 @@ DEFAULT_FRAMES = 300
 DEFAULT_BALLS = 8
 GATHERING_BALLS = 32  # enough to fill the strokes of a word
 MOST_PLAYS = 65_535  # GIF and WebP count them in 16 bits
-
-
-class Rank(IntEnum):
-    """Where a value came from. A higher rank wins."""
-
-    DEFAULT = 0
-    PRESET = 1
-    STORED = 2  # the scene inside a rendered file
-    FILE = 3
-    FLAG = 4
-
-
-class Origin(NamedTuple):
-    """Where a setting was given."""
-
-    rank: Rank = Rank.DEFAULT
-    source: str = ""  # "lamp.toml" or "preset lava"; empty for a flag
-
-    def as_written(self, key: str, *within: str | int) -> str:
-        """The setting as the user wrote it, for messages. `within` leads to a part of it. Lists count from 1.
-
-        >>> Origin(Rank.FILE, "lamp.toml").as_written("ball", 0, "radius")
-        'lamp.toml: ball[1].radius'
-        >>> Origin(Rank.FLAG).as_written("color", 1)
-        '--color, value 2'
-        """
-        if self.source:
-            return f"{self.source}: {_as_key(key, within)}"
-        return _as_flag(key, within)
-
-
-def _as_key(key: str, within: tuple[str | int, ...]) -> str:
-    steps = [f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in within]
-    return key + "".join(steps)
-
-
-def _as_flag(key: str, within: tuple[str | int, ...]) -> str:
-    match key, within:
-        case "pose", (int(index), str(part)):  # there is no --pose: its parts are flags
-            return f"--{part} of pose {index + 1}"
-    flag = "--" + key.replace("_", "-")
-    steps = [f"value {step + 1}" if isinstance(step, int) else step for step in within]
-    return ", ".join([flag, *steps]).removesuffix(", value 1")  # which may well be the only one
 
 
 # The headings in --help and in a printed scene.

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from metaballs_cli.errors import NoEffect
 from metaballs_cli.scene.brushes import ImageBrush, is_square
 from metaballs_cli.scene.declare import settings_of
-from metaballs_cli.scene.model import Ball, BallDefaults, Rank, Scene
+from metaballs_cli.scene.model import Ball, BallDefaults, Scene
+from metaballs_cli.scene.origins import Rank
 from metaballs_cli.scene.paths import Table
 
 

@@ -8,7 +8,8 @@ from metaballs_cli.scene import rules
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.curves import Curve
 from metaballs_cli.scene.declare import settings_of
-from metaballs_cli.scene.model import BallDefaults, Rank, Scene
+from metaballs_cli.scene.model import BallDefaults, Scene
+from metaballs_cli.scene.origins import Rank
 from metaballs_cli.scene.sound_track import SPECTRUM, Signal
 
 

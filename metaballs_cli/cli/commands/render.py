@@ -23,7 +23,7 @@ from metaballs_cli.cli.report import closing_line, facts_of, say
 from metaballs_cli.cli.short_help import short_help_flag
 from metaballs_cli.errors import InputError
 from metaballs_cli.export.formats import FORMATS
-from metaballs_cli.scene.model import Rank
+from metaballs_cli.scene.origins import Rank
 
 STDOUT_NAMES = ("-", "/dev/stdout")
 # `api.render` takes these as they are.
