@@ -18,6 +18,7 @@ Size = tuple[int, int]  # width, height
 Number = TypeVar("Number", bound=np.generic)
 
 STRIP_PIXELS = 1 << 16  # temporaries of this size stay in the processor's cache
+WORD_BITS = 3  # a 64-bit word holds 2 ** 3 truth values
 WORTHWHILE_RUN = 16  # pixels of one value, on average, for which repeating beats looking up
 
 
@@ -121,14 +122,37 @@ def strips(shape: tuple[int, ...]) -> Iterator[slice]:
     return (slice(top, min(top + rows, shape[-2])) for top in range(0, shape[-2], rows))
 
 
+def true_places(mask: Mask) -> Integers:
+    """`flatnonzero`, in half the time for a large mask that is mostly false: whole words are ruled out first."""
+    flat = mask.ravel()
+    if flat.size <= STRIP_PIXELS:
+        return flat.nonzero()[0]
+    in_words = flat.size >> WORD_BITS << WORD_BITS
+    words = flat[:in_words].view(np.uint64)
+    used = (words != 0).nonzero()[0]
+    among_used = words.take(used).view(bool).nonzero()[0]
+    skipped_words = used - np.arange(len(used))
+    places = among_used + (skipped_words << WORD_BITS).take(among_used >> WORD_BITS)
+    return np.concatenate([places, in_words + flat[in_words:].nonzero()[0]])
+
+
+def changes_in(flat: NDArray[Any]) -> Mask:
+    """Where a run of equal values starts."""
+    starts = np.empty(flat.size, bool)
+    starts[:1] = True
+    np.not_equal(flat[1:], flat[:-1], out=starts[1:])
+    return starts
+
+
 def look_up(table: NDArray[Number], indices: NDArray[Any]) -> NDArray[Number]:
     """`table[indices]` for a picture, several times as fast: by runs where it is flat, and otherwise in strips."""
     flat = indices.ravel()
-    changes = flat[1:] != flat[:-1]
-    if flat.size > STRIP_PIXELS and np.count_nonzero(changes) < flat.size // WORTHWHILE_RUN:
-        bounds = np.concatenate([[0], changes.nonzero()[0] + 1, [flat.size]])
-        run_values = table.take(flat.take(bounds[:-1]))
-        return np.repeat(run_values, np.diff(bounds)).reshape(indices.shape)
+    if flat.size > STRIP_PIXELS:
+        changes = changes_in(flat)
+        if np.count_nonzero(changes) < flat.size // WORTHWHILE_RUN:
+            starts = true_places(changes)
+            run_values = table.take(flat.take(starts))
+            return np.repeat(run_values, np.diff(starts, append=flat.size)).reshape(indices.shape)
     found = np.empty(indices.shape, table.dtype)
     for rows in strips(indices.shape):  # numpy widens every index to 8 bytes
         table.take(indices[rows], out=found[rows], mode="wrap")

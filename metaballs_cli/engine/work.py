@@ -34,14 +34,6 @@ def needs_merging(layout: Layout) -> bool:
     return scene.trail == "hold" or len(layout.balls) > FEW_BALLS or is_large
 
 
-def is_heavy(layout: Layout) -> bool:
-    """Whether making a frame's stamps is more than picking a few ready-made tables."""
-    scene = layout.scene
-    if scene.has_morphs or scene.wobble.highest:
-        return True
-    return needs_merging(layout) or not all(spec.is_fixed for spec, _ in layout.groups)
-
-
 def check_work(layout: Layout) -> None:
     pixels = _brush_pixels(layout)
     if pixels <= limits.BRUSH_PIXELS:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaballs_cli.arrays import Box, Bytes, Floats, Integers, Mask, Size, Steps
+from metaballs_cli.arrays import Box, Bytes, Floats, Integers, Mask, Size, Steps, true_places
 from metaballs_cli.engine.buffer import EIGHT_BITS
 from metaballs_cli.engine.depth import is_plain, precision_of
 from metaballs_cli.engine.fields import Field
@@ -113,7 +113,7 @@ class Coverage(NamedTuple):
         # These lack a neighbour to take a slope from.
         near[: width + 1] = False
         near[-width - 1 :] = False
-        return near.nonzero()[0]
+        return true_places(near)
 
     def sample(self, places: Integers) -> tuple[Floats, Floats]:
         """The field at some places, and how many pixels it takes to rise by a step there."""

@@ -1,24 +1,27 @@
 """A run of frames, through the stages that make them.
 
-stamp (any thread) -> paint (in order) -> shade (any thread) -> encode (any thread)
+    stamp -> paint (in turn) -> shade -> encode
+
+One thread takes a frame through them all, so the frame stays in that core's cache and the threads seldom wait.
 """
 
 import math
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from fractions import Fraction
-from functools import partial
 from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from metaballs_cli.arrays import Box, Size
-from metaballs_cli.engine.fields import Field
+from metaballs_cli.engine.fields import Buffers, Field
 from metaballs_cli.engine.steps import Step, exact_steps
 from metaballs_cli.look.frames import Frame
 from metaballs_cli.pipeline.pool import Pool
+from metaballs_cli.pipeline.relay import Baton, relay
 from metaballs_cli.pipeline.renderer import Renderer, shrunk
 from metaballs_cli.pipeline.schedule import HERE, Schedule
 
 T = TypeVar("T")
+D = TypeVar("D")
 Progress = Callable[[int, int], None]  # frames done, of how many
 
 
@@ -38,11 +41,20 @@ class Shot(NamedTuple):
     previous: Frame | None  # only for encoders that ask
 
 
-def _paired(shots: Iterable[Shot]) -> Iterator[Shot]:
-    previous = None
-    for shot in shots:
-        yield Shot(shot.number, shot.frame, previous)
-        previous = shot.frame
+LastFrame = Baton[Frame | None]  # takes the frame before, and gives this one
+
+
+class _Leg(NamedTuple):
+    """One step of the buffers, as a task."""
+
+    step: Step
+    buffers: Baton[Buffers]
+    last_frame: LastFrame | None  # a step of a warm-up has no frame
+
+    def close(self) -> None:
+        self.buffers.close()
+        if self.last_frame:
+            self.last_frame.close()
 
 
 class Clip:
@@ -107,16 +119,35 @@ class Clip:
         with closing(small.look):
             return [small.glimpse(number, self._report) for number in [*middles, *also]]
 
-    def _fields(self, pool: Pool, numbers: Iterable[int] | None) -> Iterator[Field]:
-        engine = self.renderer.engine
-        buffers = engine.new_buffers()
+    def _legs(self, numbers: Iterable[int] | None) -> Iterator[_Leg]:
+        buffers = relay(self.renderer.engine.new_buffers())
+        frames: Iterator[LastFrame] = relay(None)
         wanted = self.numbers() if numbers is None else numbers
-        steps = exact_steps(self.scene, map(self.scene.scene_frame, wanted))
-        for stamped in pool.map(partial(engine.stamp, merge=self._schedule.merges), steps, self._schedule.stamping):
-            engine.paint(buffers, stamped)
-            self._report(stamped.step)
-            if not stamped.step.to_go:
-                yield self._noted(engine.field(buffers, stamped.step.frame))
+        for step in exact_steps(self.scene, map(self.scene.scene_frame, wanted)):
+            yield _Leg(step, next(buffers), None if step.to_go else next(frames))
+
+    def _drawn(
+        self, pool: Pool, numbers: Iterable[int] | None, finish: Callable[[Field, LastFrame], T], ahead: int
+    ) -> Iterator[T]:
+        """`finish` of each frame's field, in order."""
+        engine = self.renderer.engine
+
+        def run(leg: _Leg) -> tuple[Step, list[T]]:
+            with closing(leg):
+                stamped = engine.stamp(leg.step, merge=self._schedule.merges)
+                buffers = leg.buffers.take()
+                engine.paint(buffers, stamped)
+                del stamped  # or its brushes would be held while the frame is encoded
+                if not leg.last_frame:
+                    leg.buffers.give(buffers)
+                    return leg.step, []
+                field = self._noted(engine.field(buffers, leg.step.frame))
+                leg.buffers.give(buffers)
+                return leg.step, [finish(field, leg.last_frame)]
+
+        for step, results in pool.map(run, self._legs(numbers), ahead):
+            self._report(step)
+            yield from results
 
     def _noted(self, field: Field) -> Field:
         self._made_any = True
@@ -124,17 +155,24 @@ class Clip:
             self._saw_any = True
         return field
 
-    def _run(self, stages: Callable[[Pool], Iterator[T]]) -> Generator[T]:
-        with closing(self.look), closing(Pool(self._schedule.threads)) as pool:
+    def _run(
+        self, numbers: Iterable[int] | None, draw: Callable[[Field, LastFrame], D], encode: Callable[[D], T]
+    ) -> Generator[T]:
+        schedule = self._schedule
+        with closing(self.look), closing(Pool(schedule.threads)) as pool:
             pool.start()
-            for done, result in enumerate(stages(pool)):
+            if schedule.only_encodes:
+                results = pool.map(encode, self._drawn(pool, numbers, draw, HERE), schedule.ahead)
+            else:
+                results = self._drawn(pool, numbers, lambda field, last: encode(draw(field, last)), schedule.ahead)
+            for done, result in enumerate(results):
                 yield result
                 if self._progress:
                     self._progress(done % self.count + 1, self.count)  # a stream may play many times
 
     def map_fields(self, trace: Callable[[Field], T], *, numbers: Iterable[int] | None = None) -> Generator[T]:
         """`trace` of every field, in order, for outputs that shade nothing."""
-        return self._run(lambda pool: pool.map(trace, self._fields(pool, numbers), self._schedule.encoding))
+        return self._run(numbers, lambda field, _: field, trace)
 
     def map(
         self,
@@ -145,19 +183,16 @@ class Clip:
         convert: Callable[[Frame], Frame] | None = None,
     ) -> Generator[T]:
         """`encode` of every frame, in order. With `pairs` it sees the frame before too, both after `convert`."""
-        schedule = self._schedule
 
-        def shade(field: Field) -> Shot:
+        def shade(field: Field, last_frame: LastFrame) -> Shot:
             frame = self.look.shade(field)
             if convert:  # before enlarging, so that an encoder's own dither keeps each square one colour
                 frame = convert(frame)
-            return Shot(self.scene.output_frame(field.number), frame.enlarged(self.scene.scale), previous=None)
+            frame = frame.enlarged(self.scene.scale)
+            number = self.scene.output_frame(field.number)
+            if not pairs:
+                return Shot(number, frame, previous=None)
+            last_frame.give(frame)
+            return Shot(number, frame, previous=last_frame.take())
 
-        def stages(pool: Pool) -> Iterator[T]:
-            fields = self._fields(pool, numbers)
-            if not pairs and schedule.shading != HERE:  # in one task, the frame is still in that core's cache
-                return pool.map(lambda field: encode(shade(field)), fields, schedule.encoding)
-            shots = pool.map(shade, fields, schedule.shading)
-            return pool.map(encode, _paired(shots) if pairs else shots, schedule.encoding)
-
-        return self._run(stages)
+        return self._run(numbers, shade, encode)

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from queue import SimpleQueue
-from threading import Thread
+from threading import Lock, Thread
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -38,15 +38,22 @@ class _Task(Generic[T, R]):
 
 
 class Pool:
-    """Threads that several stages share. Tasks start in the order that they were given."""
+    """Tasks start in the order that they were given."""
 
     def __init__(self, threads: int) -> None:
         self._waiting: SimpleQueue[_Task[Any, Any] | None] = SimpleQueue()
         self._threads = [Thread(target=self._serve, daemon=True) for _ in range(threads)]
         self._closing = False
+        self._taking = Lock()  # only the pool's own threads hold it, and no Ctrl-C reaches them
+
+    def _next_task(self) -> _Task[Any, Any] | None:
+        """Once one task is dropped, so are all that follow. A task can therefore wait for an earlier one."""
+        with self._taking:
+            task = self._waiting.get()
+            return None if self._closing else task
 
     def _serve(self) -> None:
-        while (task := self._waiting.get()) and not self._closing:
+        while task := self._next_task():
             task.run()
             del task  # or its result would be held through the wait for the next
 

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from metaballs_cli.arrays import Indices, Integers, Mask
+from metaballs_cli.arrays import Indices, Integers, Mask, changes_in, true_places
 from metaballs_cli.look.frames import PaletteFrame
 
 SAMPLE_ROWS = 12
@@ -16,10 +16,14 @@ LEAST_RUNS = 2
 LEAST_SAVING = 0.15  # of the runs
 
 
-def _runs(indices: Indices, differs: Mask) -> tuple[Integers, Mask]:
+def _runs(indices: Indices, differs: Mask) -> tuple[Integers, Mask, changes_in, true_places]:
     """Where each run starts, and whether it lies in a stretch that did not change."""
-    starts = np.concatenate([[0], (indices[1:] != indices[:-1]).nonzero()[0] + 1])
-    changes_before = np.concatenate([[0], np.logical_or.reduceat(differs, starts).cumsum()])
+    starts_run = changes_in(indices)
+    pieces = true_places(starts_run | changes_in(differs))  # of runs, each of which changed wholly or not at all
+    first_pieces = starts_run.take(pieces).nonzero()[0]
+    starts = pieces.take(first_pieces)
+    changed_so_far = np.concatenate([[0], differs.take(pieces).cumsum()])
+    changes_before = changed_so_far.take(np.append(first_pieces, len(pieces)))
     opens_stretch = (changes_before[LEAST_RUNS:] == changes_before[:-LEAST_RUNS]).nonzero()[0]
     still = np.zeros(len(starts), bool)
     for offset in range(LEAST_RUNS):
