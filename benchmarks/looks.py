@@ -19,8 +19,9 @@ from metaballs_cli.pipeline.renderer import Renderer
 
 LOOP_REPEATS = 5  # every row is divided by this time, so it gets more runs
 GLOWING = ("bands", "mix")
-EFFECTS = (("shadow", 0.5), ("blur", 0.004), ("blur", 0.05), ("grain", 0.3))
+EFFECTS = (("shadow", 0.5), ("blur", "1px"), ("blur", "2px"), ("blur", "4px"), ("blur", 0.05), ("grain", 0.3))
 EVERYTHING = {"finish": "gloss", "shadow": 0.5, "glow": True, "grain": 0.2}
+GRADIENT = "linear-gradient(135deg, coral, navy)"
 MOTION_TEXTS = {"gather": "HELLO"}
 TWO_COLOR_LOGO = np.pad(np.array([[[230, 40, 90, 255], [40, 160, 240, 255]]], np.uint8), ((1, 1), (1, 1), (0, 0)))
 TWO_COLOR_LOGO = TWO_COLOR_LOGO.repeat(128, axis=0).repeat(128, axis=1)
@@ -53,10 +54,13 @@ def cases() -> dict[str, Scene]:
     scenes["dither bayer"] = load_scene(BENCH, dither="bayer")
     scenes["dither, scale 6"] = load_scene(size="320x180", scale=6, dither="bayer")
     scenes["color source"] = load_scene(size="1080p", shape=TWO_COLOR_LOGO, color="source", motion="gather")
-    scenes["gradient backdrop"] = load_scene(BENCH, background="linear-gradient(135deg, coral, navy)")
+    scenes["gradient backdrop"] = load_scene(BENCH, background=GRADIENT)
     scenes["picture fill"] = load_scene(BENCH, fill=Image.radial_gradient("L"))
     for finish in FINISHES:
         scenes[f"finish {finish}"] = load_scene(BENCH, finish=finish)
+    scenes["finish gloss, metal 1"] = load_scene(BENCH, finish="gloss", metal=1)
+    scenes["glass + gradient backdrop"] = load_scene(BENCH, finish="glass", background=GRADIENT)
+    scenes["glow + gradient backdrop"] = load_scene(BENCH, glow=True, background=GRADIENT)
     scenes["mix + gloss + shadow + glow + grain"] = load_scene(BENCH, style="mix", **EVERYTHING)
     scenes["three poses"] = load_scene(size="1080p", pose=[{"text": word} for word in ("ONE", "TWO", "THREE")])
     for motion in MOTIONS:

@@ -82,6 +82,9 @@ class Box(NamedTuple):
     def moved(self, x: int, y: int) -> "Box":
         return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
+    def scaled(self, factor: int) -> "Box":
+        return Box(*(side * factor for side in self))
+
     def grown(self, by: int) -> "Box":
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by) if self else self
 

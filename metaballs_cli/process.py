@@ -34,6 +34,7 @@ def _keep_freed_memory() -> None:
 def tuned() -> Iterator[None]:
     """Around all that the process does, before it imports numpy."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the cores that we need
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")  # and so would OpenCV's
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     _keep_freed_memory()
     try:

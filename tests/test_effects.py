@@ -7,9 +7,9 @@ from PIL import Image
 
 from metaballs_cli import InputError, load_scene, render
 from metaballs_cli.arrays import Box
-from metaballs_cli.look.dithered import dithered
 from metaballs_cli.look.enlarge import Grid
 from metaballs_cli.look.frames import pack, unpack
+from metaballs_cli.look.linear import to_light
 from metaballs_cli.look.wash import Wash, lay_on_picture, on_color
 from metaballs_cli.scene.color import Color
 
@@ -103,8 +103,10 @@ def test_an_effect_is_the_same_at_every_size(look):
 def test_a_dark_ramp_is_dithered_to_its_true_levels(cell):
     grid = Grid(Box(0, 0, 400, 40), cell)
     middles = (np.arange(grid.bordered.size[0], dtype=np.float32) - 0.5) * cell
-    planes = np.broadcast_to((10 + middles / 100) / 255, (4, *grid.bordered.shape))
-    means = unpack(dithered(grid, planes))[..., 0].reshape(40, 50, 8).mean(axis=(0, 2))
+    greys = np.broadcast_to(to_light((10 + middles / 100) / 255), (3, *grid.bordered.shape))
+    whole = np.ones_like(greys[:1])
+    _, pixels = on_color([Wash(grid, greys, opacity=whole, alpha=whole)], Color(0, 0, 0, 255))
+    means = unpack(pixels)[..., 0].reshape(40, 50, 8).mean(axis=(0, 2))
     assert means == pytest.approx(10 + (np.arange(50) * 8 + 4) / 100, abs=0.06)  # rounding would be 0.5 off
 
 

@@ -50,17 +50,18 @@ def test_highlights_do_not_flicker_in_slow_motion(size, most_jitter, subject, lo
 
 
 @pytest.mark.parametrize("tile", [False, True])
-def test_large_balls_are_lit_on_cells_as_they_would_be_on_pixels(tile, monkeypatch):
-    scene = load_scene(size="641x481", radius=0.3, finish="gloss", light=60, tile=tile, frames=2)
+@pytest.mark.parametrize("size", ["641x481", "801x601"])  # cells of 2 and of 4 pixels
+def test_large_balls_are_lit_on_cells_as_they_would_be_on_pixels(size, tile, monkeypatch):
+    scene = load_scene(size=size, radius=0.3, finish="gloss", light=60, tile=tile, frames=2)
     coarse = pixels(scene).astype(int)
-    monkeypatch.setattr(heights, "COARSE_CELL", 1)
+    monkeypatch.setattr(heights, "LEAST_RADII", {})
     assert 0 < np.abs(pixels(scene) - coarse).mean() < 0.15  # rounding
 
 
 def test_large_text_is_lit_on_cells_as_it_would_be_on_pixels(monkeypatch):
     scene = load_scene(size="720p", text="Hi", balls=0, finish="gloss")
     coarse = still(scene).astype(int)
-    monkeypatch.setattr(heights, "COARSE_CELL", 1)
+    monkeypatch.setattr(heights, "LEAST_RADII", {})
     assert 0 < np.abs(still(scene) - coarse).mean() < 0.15  # as for balls
 
 

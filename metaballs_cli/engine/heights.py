@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 SOFTENING = 0.11  # the spread of the blur along a brush's profile, in radii
 REACH = 1.27  # radii, where the blurred profile has all but died away
 SAMPLES = 1024  # to a radius
-COARSE_CELL = 2  # pixels a side
-LEAST_COARSE_RADIUS = 64  # pixels; a smaller ball's rim would look soft on the coarse grid
+# For each size of cell, in pixels a side, the smallest radius whose rim does not look soft on it.
+LEAST_RADII = {4: 160, 2: 64}
 BORDER = 2  # cells around a box: one to blend with, and one more to take its slope from
 
 
@@ -32,21 +32,21 @@ class Heights(NamedTuple):
     cell: int  # pixels a side
 
 
-def _cell_size(layout: Layout) -> int:
+def _suits(layout: Layout, cell: int) -> bool:
     """Large, round balls are smooth enough for a coarse grid, and so are poses that are inflated on a coarser one."""
     scene = layout.scene
     if layout.poses:
         from metaballs_cli.engine.poses.shape import small_grid
 
-        tiles_between_cells = scene.tile and any(side % COARSE_CELL for side in scene.size)
-        if tiles_between_cells or min(small_grid(scene)) * COARSE_CELL > min(scene.size):
-            return 1
+        tiles_between_cells = scene.tile and any(side % cell for side in scene.size)
+        if tiles_between_cells or min(small_grid(scene)) * cell > min(scene.size):
+            return False
     for spec, _ in layout.groups:
         body, _ = spec.at(scene, 0, min(scene.size))
         narrowest = spec.radius.lowest / spec.stretch.highest * min(scene.size)
-        if body.map.is_square or narrowest < LEAST_COARSE_RADIUS:
-            return 1
-    return COARSE_CELL
+        if body.map.is_square or narrowest < LEAST_RADII[cell]:
+            return False
+    return True
 
 
 @lru_cache(maxsize=64)
@@ -62,7 +62,7 @@ def _softened(round_map: HeightMap) -> HeightMap:
 
 class HeightPainter(Painter):
     def __init__(self, layout: Layout, pixels: Grid) -> None:
-        cell = _cell_size(layout)
+        cell = next((cell for cell in LEAST_RADII if _suits(layout, cell)), 1)
         width, height = pixels.picture
         self._cell = cell
         grid = Grid(

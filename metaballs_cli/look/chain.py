@@ -5,7 +5,6 @@ from functools import partial
 from metaballs_cli.engine.fields import Field, Needs
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.look.backdrop import Backdrop
-from metaballs_cli.look.compose import blobs_of, composed
 from metaballs_cli.look.coverage import EDGE_STEPS, Contours, Coverage
 from metaballs_cli.look.cutout import as_layer, cutter_of, with_holes
 from metaballs_cli.look.fills import Fill
@@ -95,6 +94,8 @@ class Look:
         self._backdrop.close()
 
     def _composed(self, layers: Layers, coverage: Coverage) -> Frame:
+        from metaballs_cli.look.compose import blobs_of, composed
+
         number = coverage.field.number
         if not self._cutter:
             return composed(layers, self._backdrop, number)

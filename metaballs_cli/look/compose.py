@@ -4,28 +4,31 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from metaballs_cli.arrays import Colors, strips
+from metaballs_cli.arrays import Colors, strips, true_places
 from metaballs_cli.look.backdrop import Backdrop
 from metaballs_cli.look.frames import FAINTEST, OPAQUE, ColorFrame, Frame, laid_over, packed
+from metaballs_cli.look.imaging import colors_in, copy_where
 from metaballs_cli.look.stages import Layers
 from metaballs_cli.look.wash import Wash, lay_on_picture, on_color
 from metaballs_cli.scene.color import CLEAR
 
-MOST_PICKED = 0.15  # of a strip's pixels; blending them all is quicker than picking out more
+MOST_PICKED = 0.15  # of the pixels; blending them all is quicker than picking out more
+
+
+def _lay_every_pixel(top: Colors, under: Colors) -> None:
+    for rows in strips(top.shape):
+        under[rows] = laid_over(top[rows], under[rows])
 
 
 def _lay(top: Colors, under: Colors) -> None:
     """Lays `top` over `under`, in place. Usually few pixels are partly clear, and only those are blended."""
-    left_to_blend = np.empty(top.shape, bool)
-    for rows in strips(top.shape):
-        solid = top[rows] >= OPAQUE
-        partly_clear = np.not_equal(top[rows] >= FAINTEST, solid, out=left_to_blend[rows])
-        if np.count_nonzero(partly_clear) > solid.size * MOST_PICKED and under[rows].min() >= OPAQUE:
-            under[rows] = laid_over(top[rows], under[rows])
-            partly_clear[:] = False
-        else:
-            np.copyto(under[rows], top[rows], where=solid)
-    places = np.divmod(np.flatnonzero(left_to_blend), top.shape[1])  # several times as fast as a 2D nonzero
+    solid = top >= OPAQUE
+    partly_clear = (top >= FAINTEST) != solid
+    if np.count_nonzero(partly_clear) > solid.size * MOST_PICKED and under.min() >= OPAQUE:
+        _lay_every_pixel(top, under)
+        return
+    copy_where(solid, top, under)
+    places = np.divmod(true_places(partly_clear), top.shape[1])  # several times as fast as a 2D nonzero
     under[places] = laid_over(top[places], under[places])
 
 
@@ -38,9 +41,7 @@ def _washed_picture(picture: Colors, washes: Sequence[Wash]) -> Colors:
         lay_on_picture(washes, pixels)
     else:
         box, soft = on_color(washes, CLEAR)
-        under = pixels[box.slices]
-        for rows in strips(soft.shape):
-            under[rows] = laid_over(soft[rows], under[rows])
+        _lay_every_pixel(soft, pixels[box.slices])
     return pixels
 
 
@@ -75,5 +76,5 @@ def composed(layers: Layers, backdrop: Backdrop, number: int) -> Frame:
     box = base.box | drawing.box
     pixels = base.over(box)  # no one else has `base`, so it can be drawn on
     if drawing.box:
-        _lay(drawing.colors(drawing.box), pixels[drawing.box.within(box)])
+        _lay(colors_in(drawing, drawing.box), pixels[drawing.box.within(box)])
     return ColorFrame(drawing.size, box, pixels, base.outside)

@@ -118,7 +118,7 @@ class _Frame(Generic[Number]):
         return replace(
             self,
             size=(width * scale, height * scale),
-            box=Box(*(side * scale for side in self.box)),
+            box=self.box.scaled(scale),
             pixels=self.pixels.repeat(scale, axis=1).repeat(scale, axis=0),
         )
 

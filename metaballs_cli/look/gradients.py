@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from metaballs_cli.arrays import Colors, Floats, Size, strips
+from metaballs_cli.look import bayer
 from metaballs_cli.look.frames import PACKED, TINY_ALPHA, unpack
 from metaballs_cli.scene.clock import Moment
 from metaballs_cli.scene.color import Color
@@ -16,16 +17,6 @@ SHADES = 1 << 14  # along the gradient: several to a pixel
 STEPS_A_LEG = 64  # straight pieces that stand for a curved way from one colour to the next
 FINE_STEPS = 256  # to a level, before dithering
 SHORTEST = 1e-3  # pixels, for a radius or a repeat of none
-DITHER_DOUBLINGS = 3
-
-
-def _dither_tile() -> Floats:
-    """Bayer's thresholds, between 0 and 1."""
-    tile = np.zeros((1, 1))
-    for _ in range(DITHER_DOUBLINGS):
-        tile = np.block([[4 * tile, 4 * tile + 2], [4 * tile + 3, 4 * tile + 1]])
-    thresholds: Floats = (tile + 0.5) / tile.size
-    return thresholds
 
 
 def _pixel_centers(size: Size) -> tuple[Floats, Floats]:
@@ -122,7 +113,7 @@ def _dithered(shades: Floats, entries: Floats) -> Colors:
     # A shade's four channels are one 64-bit number, so that one look-up and one sum serve them all.
     fine = np.rint(shades * 255 * FINE_STEPS).astype("<u2").view("<u8")[:, 0]
     height, width = entries.shape
-    tile = (_dither_tile() * FINE_STEPS).astype("<u2")
+    tile = (bayer.thresholds() * FINE_STEPS).astype("<u2")
     band = np.tile(tile, (1, width // len(tile) + 1))[:, :width].repeat(4, axis=1).view("<u8")
     picture = np.empty(entries.shape, PACKED)
     for rows in strips(entries.shape):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from metaballs_cli.arrays import Floats
+from metaballs_cli.look.imaging import power
 
 # sRGB is a straight line near black, and a power from there on.
 TOE_END = 0.04045
@@ -19,7 +20,7 @@ def to_light(levels: Floats) -> Floats:
 
 def to_srgb(light: Floats) -> Floats:
     toe_end = TOE_END / TOE_SLOPE
-    curved = light.clip(toe_end, np.inf) ** (1 / POWER)
+    curved = power(light.clip(toe_end, np.inf), 1 / POWER)
     curved *= 1 + OFFSET
     curved -= OFFSET
     levels: Floats = np.minimum(light * TOE_SLOPE, curved)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from metaballs_cli.engine.tints import Tints
     from metaballs_cli.look.backdrop import Backdrop
     from metaballs_cli.look.coverage import Coverage
+    from metaballs_cli.look.effects.blurring import Samples
     from metaballs_cli.look.wash import Wash
 
 
@@ -51,9 +52,12 @@ class Layers:
         self.drawing = drawing
         self.washes = washes
         self.blurred = blurred
+        self.samples: dict[int, Samples] = {}  # of the drawing, by their cell, for effects to share
 
     def with_wash(self, wash: "Wash") -> "Layers":
-        return Layers(self.drawing, (*self.washes, wash))
+        layers = Layers(self.drawing, (*self.washes, wash))
+        layers.samples = self.samples
+        return layers
 
 
 class Effect(Stage):

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaballs_cli.arrays import Box, Colors, Floats, cropped, strips
-from metaballs_cli.look.dithered import dither, dithered, fine_strips
+from metaballs_cli.arrays import Box, Colors, Floats, cropped
+from metaballs_cli.look.dithered import FINE_WHITE, dither, in_pixels, strips_of
 from metaballs_cli.look.enlarge import Grid
-from metaballs_cli.look.frames import TINY_ALPHA
+from metaballs_cli.look.frames import PACKED, TINY_ALPHA, unpack
+from metaballs_cli.look.imaging import hypotenuse
 from metaballs_cli.look.linear import to_light, to_srgb
-from metaballs_cli.scene.color import Color
+from metaballs_cli.scene.color import BLACK, WHITE, Color
 
 
 class Wash(NamedTuple):
@@ -31,6 +32,11 @@ class Wash(NamedTuple):
             return self
         colors, opacity, alpha = (_regridded(planes, self.grid, grid) for planes in self[1:])
         return Wash(grid, colors, opacity, alpha)
+
+    def within(self, strip: Grid) -> "Wash":
+        """A view of part of it."""
+        part = (slice(None), *strip.bordered.within(self.grid.bordered))
+        return Wash(strip, self.colors[part], self.opacity[part], self.alpha[part])
 
 
 def _regridded(planes: Floats, source: Grid, target: Grid) -> Floats:
@@ -54,31 +60,35 @@ def _on_one_grid(washes: Sequence[Wash]) -> tuple[Grid, list[Wash]]:
 
 
 def _blended(washes: Sequence[Wash], ground: Color) -> Floats:
-    """Planes of sRGB and alpha. The washes share a grid."""
+    """Planes of sRGB and alpha, up to FINE_WHITE. The washes share a grid."""
     solidity = ground.alpha / 255
-    ground_light = to_light(np.array(ground[:3], np.float32)[:, None, None] / 255)
-    shape = washes[0].grid.bordered.shape
-    planes = np.empty((4, *shape), np.float32)
-    for rows in strips((shape[0], shape[1] * len(planes))):
-        light = ground_light
-        alpha = planes[3:, rows]
-        alpha[:] = solidity
-        for wash in washes:
-            colors, opacity, own_alpha = (values[:, rows] for values in wash[1:])
-            share = opacity
-            if solidity < 1:
-                cover = own_alpha + (opacity - own_alpha) * solidity
-                share = cover / (cover + (1 - cover) * alpha + TINY_ALPHA)
-                alpha += (1 - alpha) * own_alpha
-            light = light + (colors - light) * share
-        planes[:3, rows] = to_srgb(light)
+    light = to_light(np.array(ground[:3], np.float32)[:, None, None] / 255)
+    planes = np.empty((4, *washes[0].grid.bordered.shape), np.float32)
+    alpha = planes[3:]
+    alpha[:] = solidity
+    for wash in washes:
+        share = wash.opacity
+        if solidity < 1:
+            cover = wash.alpha + (wash.opacity - wash.alpha) * solidity
+            share = cover / (cover + (1 - cover) * alpha + TINY_ALPHA)
+            alpha += (1 - alpha) * wash.alpha
+        change = wash.colors - light
+        change *= share
+        change += light
+        light = change
+    np.multiply(to_srgb(light), FINE_WHITE, out=planes[:3])
+    alpha *= FINE_WHITE
     return planes
 
 
 def on_color(washes: Sequence[Wash], ground: Color) -> tuple[Box, Colors]:
     """The box that the washes cover, and a new array of its pixels. The lowest wash is the first."""
     grid, washes = _on_one_grid(washes)
-    return grid.box, dithered(grid, _blended(washes, ground))
+    pixels = np.empty(grid.box.shape, PACKED)
+    for strip in strips_of(grid):
+        planes = _blended([wash.within(strip) for wash in washes], ground)
+        dither(in_pixels(strip, planes.astype(np.uint16)), strip.box, out=pixels[strip.box.within(grid.box)])
+    return grid.box, pixels
 
 
 def lay_on_picture(washes: Sequence[Wash], picture: Colors) -> None:
@@ -88,18 +98,15 @@ def lay_on_picture(washes: Sequence[Wash], picture: Colors) -> None:
     light, which is right to a few levels and several times as fast.
     """
     grid, washes = _on_one_grid(washes)
-    on_black = _blended(washes, Color(0, 0, 0, 255))
-    on_white = _blended(washes, Color(255, 255, 255, 255))
-    on_black[3] = 0  # all of the picture's alpha passes
-    passed = np.sqrt(np.maximum(np.square(on_white) - np.square(on_black), 0))
-    additions = fine_strips(grid, on_black) if on_black.any() else None  # a shadow adds no light
-    for strip, gain in fine_strips(grid, passed):
-        pixels = picture[strip.slices]
-        levels = np.multiply(gain, pixels.view(np.uint8), dtype=np.float32)
-        levels *= 1 / 255
-        if additions:
-            _, added = next(additions)
-            light = np.square(levels, out=levels)
-            light += np.square(added, dtype=np.float32)
-            levels = np.sqrt(light, out=light)
-        dither(levels.astype(np.uint16), strip, out=pixels)
+    for strip in strips_of(grid):
+        parts = [wash.within(strip) for wash in washes]
+        on_black = _blended(parts, BLACK)
+        on_white = _blended(parts, WHITE)
+        on_black[3] = 0  # all of the picture's alpha passes
+        passed = np.sqrt(np.maximum(np.square(on_white) - np.square(on_black), 0)) / 255
+        pixels = picture[strip.box.slices]
+        levels = unpack(pixels).astype(np.float32)
+        levels *= in_pixels(strip, passed)
+        if on_black.any():  # a shadow adds no light
+            levels = hypotenuse(levels, in_pixels(strip, on_black))
+        dither(levels.astype(np.uint16), strip.box, out=pixels)

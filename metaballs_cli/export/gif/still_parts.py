@@ -16,7 +16,7 @@ LEAST_RUNS = 2
 LEAST_SAVING = 0.15  # of the runs
 
 
-def _runs(indices: Indices, differs: Mask) -> tuple[Integers, Mask, changes_in, true_places]:
+def _runs(indices: Indices, differs: Mask) -> tuple[Integers, Mask]:
     """Where each run starts, and whether it lies in a stretch that did not change."""
     starts_run = changes_in(indices)
     pieces = true_places(starts_run | changes_in(differs))  # of runs, each of which changed wholly or not at all

@@ -9,7 +9,15 @@ from metaballs_cli.look.wash import Wash
 from metaballs_cli.scene.color import CLEAR
 from metaballs_cli.scene.model import Scene
 
-CELLS_A_SPREAD = 1.5  # with fewer, the grid would show
+# For each size of cell, the narrowest blur under which the grid does not show. Both are in pixels.
+LEAST_SPREADS = {4: 4, 2: 1.5}
+CELLS_A_SPREAD = 1.5  # for larger cells
+
+
+def _cell_for(spread: float) -> int:
+    """An even number where it can be, since halving a picture is quick."""
+    largest = max((cell for cell, least in LEAST_SPREADS.items() if spread >= least), default=1)
+    return max(largest, int(spread / CELLS_A_SPREAD) // 4 * 4)
 
 
 class Blur(Effect):
@@ -27,10 +35,10 @@ class Blur(Effect):
         spread = scene.blur.at(scene.moment(number)) * min(scene.size)
         if not spread or (not drawing.box and drawing.has_clear_ground):
             return layers
-        cell = min(max(1, round(spread / CELLS_A_SPREAD)), coarse_cell(scene.size))
+        cell = min(_cell_for(spread), coarse_cell(scene.size))
         grid_variance = (cell**2 - 1) / 4  # averaging into cells and enlarging them blur too
         gaussian = Gaussian(scene.size, wrap=scene.tile, spread=math.sqrt(spread**2 - grid_variance))
-        source, planes = sampled(drawing, cell)
+        source, planes = sampled(layers, cell)
         target = gaussian.reached_from(source)
         soft = gaussian.blurred(planes, source, target)
         wash = Wash(target, colors_of(soft), opacity=soft[3:], alpha=soft[3:])

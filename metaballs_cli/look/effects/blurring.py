@@ -2,21 +2,23 @@
 
 import math
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image
 
-from metaballs_cli.arrays import Box, Bytes, Colors, Floats, Integers, Size, look_up
+from metaballs_cli.arrays import Box, Colors, Floats, Integers, Size, cropped
 from metaballs_cli.look.enlarge import Grid
-from metaballs_cli.look.frames import PACKED, Frame, PaletteFrame, unpack
+from metaballs_cli.look.frames import Frame, PaletteFrame
+from metaballs_cli.look.imaging import colors_in, filtered, looked_up, planes_of, premultiplied, reduced, straight
 from metaballs_cli.look.linear import to_light
+from metaballs_cli.look.stages import Layers
 
 REACH = 3.5  # spreads, at which a Gaussian is cut off
 CELLS = 108  # along the shorter side
 MOST_CELLS = 1024  # along the longer side
 SAMPLES = 4  # along a cell's side; a few are enough under a wide blur
 BLOCK = 32  # cells that one matrix makes
+NARROW = 2.5  # cells of spread, up to which a filter is quicker than matrices
 LEAST_SPREAD = 0.3  # cells; a narrower Gaussian could fall between two
 LEAST_ALPHA = 1e-12  # to divide by, where nothing is drawn
 LIGHT_OF_LEVEL = to_light(np.arange(256, dtype=np.float32) / 255)
@@ -42,47 +44,61 @@ def coarse_cell(size: Size) -> int:
     return max(round(min(size) / CELLS), math.ceil(max(size) / MOST_CELLS))
 
 
-def _image(colors: Colors, mode: str) -> Image.Image:
-    return Image.frombuffer(mode, colors.shape[::-1], np.ascontiguousarray(colors), "raw", mode, 0, 1)
-
-
-def _premultiplied(colors: Colors) -> Image.Image:
-    return _image(colors, "RGBA").convert("RGBa")
-
-
-def _means(drawing: Frame, grid: Grid) -> Bytes:
-    """The four channels of each cell. One that the picture's side cuts short is the mean of what is left of it."""
+def _means(drawing: Frame, grid: Grid) -> Colors:
+    """The colour of each cell. Where the picture's side cuts one short, its last pixels are repeated."""
     cell = grid.cell
     covered = grid.covered & drawing.whole
     if cell == 1:
-        return unpack(drawing.colors(covered))
+        return colors_in(drawing, covered)
     spacing = max(step for step in range(1, max(1, cell // SAMPLES) + 1) if cell % step == 0)
     width, height = covered.size
     rows = slice(min(spacing // 2, (height - 1) % cell), None, spacing)
     columns = slice(min(spacing // 2, (width - 1) % cell), None, spacing)
+    pixels: Any = np.ascontiguousarray(drawing.over(covered)[rows, columns])
     if isinstance(drawing, PaletteFrame):
-        palette = np.asarray(_premultiplied(drawing.palette[None])).view(PACKED).ravel()
-        samples = _image(look_up(palette, drawing.over(covered)[rows, columns]), "RGBa")
+        samples = looked_up(premultiplied(drawing.palette[None])[0], pixels)
     else:
-        samples = _premultiplied(drawing.over(covered)[rows, columns])
-    return np.asarray(samples.reduce(cell // spacing).convert("RGBA"))
+        samples = premultiplied(pixels)
+    samples_a_cell = cell // spacing
+    missing = [(0, -length % samples_a_cell) for length in samples.shape]
+    if np.any(missing):
+        samples = np.pad(samples, missing, mode="edge")
+    return straight(reduced(samples, samples_a_cell))
 
 
-def sampled(drawing: Frame, cell: int) -> tuple[Grid, Floats]:
+class Samples(NamedTuple):
     """The grid over a drawing, with its cells' linear red, green and blue multiplied by alpha, and their alpha."""
+
+    grid: Grid
+    planes: Floats  # only to be read
+
+
+def sampled(layers: Layers, cell: int) -> Samples:
+    if cell not in layers.samples:
+        layers.samples[cell] = _new_samples(layers.drawing, cell)
+    return layers.samples[cell]
+
+
+def _new_samples(drawing: Frame, cell: int) -> Samples:
     grid = Grid(drawing.box if drawing.has_clear_ground else drawing.whole, cell)
-    means = _means(drawing, grid)
+    *rgb, alpha = planes_of(_means(drawing, grid))
     planes = np.empty((4, *grid.cells.shape), np.float32)
-    planes[3] = means[..., 3] / np.float32(255)
-    for channel in range(3):
-        np.multiply(look_up(LIGHT_OF_LEVEL, means[..., channel]), planes[3], out=planes[channel])
-    return grid, planes
+    np.multiply(alpha, np.float32(1 / 255), out=planes[3])
+    for levels, plane in zip(rgb, planes[:3], strict=True):
+        np.multiply(looked_up(LIGHT_OF_LEVEL, levels), planes[3], out=plane)
+    return Samples(grid, planes)
 
 
 def colors_of(planes: Floats) -> Floats:
     """Red, green and blue with the alpha divided out."""
     colors: Floats = planes[:3] / (planes[3] + LEAST_ALPHA)
     return colors
+
+
+def _bell(spreads_apart: Floats) -> Floats:
+    """Lowered to meet 0 where it is cut off, so that no rim shows."""
+    heights: Floats = np.exp(-0.5 * np.minimum(np.square(spreads_apart), REACH**2)) - np.exp(-0.5 * REACH**2)
+    return heights
 
 
 class _Block(NamedTuple):
@@ -110,10 +126,7 @@ def _blocks(length: int, *, cell: int, spread: float, shift: float, wrap: bool) 
     for first in range(0, len(targets), BLOCK):
         run = targets[first : first + BLOCK]
         near = np.arange(*np.searchsorted(middles, (run[0] - reach, run[-1] + reach)))
-        spreads_apart = (middles[near, None] - run) / spread
-        # Lowered to meet 0 where it is cut off, so that no rim shows.
-        weights = np.exp(-0.5 * np.minimum(np.square(spreads_apart), REACH**2)) - np.exp(-0.5 * REACH**2)
-        weights *= widths[near % count, None]
+        weights = _bell((middles[near, None] - run) / spread) * widths[near % count, None]
         blocks.append(_Block(first, near % count, (weights / weights.sum(axis=0)).astype(np.float32)))
     return blocks
 
@@ -164,8 +177,22 @@ class Gaussian(NamedTuple):
     def _spread_on(self, grid: Grid) -> float:
         return max(self.spread, grid.cell * LEAST_SPREAD)
 
+    def _filtered(self, planes: Floats, source: Grid, target: Grid) -> Floats:
+        spread = self._spread_on(source) / source.cell
+        reach = int(REACH * spread)
+        weights = _bell(np.arange(-reach, reach + 1, dtype=np.float32) / spread)
+        blurred = np.empty((len(planes), *target.bordered.shape), np.float32)
+        for plane, soft in zip(planes, blurred, strict=True):
+            filtered(cropped(plane, source.cells, target.cells), weights / weights.sum(), out=soft[1:-1, 1:-1])
+        blurred[:, [0, -1]] = blurred[:, [1, -2]]
+        blurred[..., [0, -1]] = blurred[..., [1, -2]]
+        return blurred
+
     def blurred(self, planes: Floats, source: Grid, target: Grid) -> Floats:
         """From planes over the source's cells to planes over the target's bordered cells."""
+        is_narrow = self.spread <= NARROW * source.cell
+        if is_narrow and not self.wrap and not any(self.shift):
+            return self._filtered(planes, source, target)
         sides = zip(self.size, self.shift, source.cells.slices[::-1], target.bordered.slices[::-1], strict=True)
         for length, shift, held, wanted in sides:
             blocks = _blocks(length, cell=source.cell, spread=self._spread_on(source), shift=shift, wrap=self.wrap)

@@ -40,7 +40,7 @@ class Glow(Effect):
         drawing = layers.drawing
         if not drawing.box or not drawing.has_clear_ground:
             return layers
-        source, planes = sampled(drawing, self._cell)
+        source, planes = sampled(layers, self._cell)
         target = self._wide.reached_from(source)
         lights = _vivid_first(planes)
         light = self._tight.blurred(lights, source, target)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaballs_cli.arrays import Box, Colors, Indices, look_up, resized, strips
+from metaballs_cli.arrays import Box, Colors, Indices, look_up, resized
 from metaballs_cli.look.frames import FAINTEST, PACKED, ColorFrame, Frame
+from metaballs_cli.look.imaging import brightened, colors_in, copy_where
 from metaballs_cli.look.stages import Effect
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.seeds import Chance
@@ -44,16 +45,9 @@ class Grains(NamedTuple):
 
     def add(self, pixels: Colors, box: Box, *, out: Colors) -> None:
         """`pixels` and `out` cover `box`. Levels stop at black and white, and clear pixels stay as they are."""
-        for rows in strips(pixels.shape):
-            before = np.ascontiguousarray(pixels[rows])
-            gains = self.gains[box.slices][rows].view(np.uint8)
-            losses = self.losses[box.slices][rows].view(np.uint8)
-            levels = np.maximum(before.view(np.uint8), losses)
-            levels -= losses
-            np.minimum(levels, ~gains, out=levels)
-            np.add(levels, gains, out=out[rows].view(np.uint8))
-            if before.min() < FAINTEST:
-                np.copyto(out[rows], before, where=before < FAINTEST)
+        brightened(pixels, gains=self.gains[box.slices], losses=self.losses[box.slices], out=out)
+        if pixels.min() < FAINTEST:
+            copy_where(pixels < FAINTEST, pixels, out)
 
 
 class Grain(Effect):
@@ -88,5 +82,5 @@ class Grain(Effect):
             box = frame.whole
             pixels = self._ground(strength, frame.background).copy()
         if frame.box:
-            self._grains(strength).add(frame.colors(frame.box), frame.box, out=pixels[frame.box.within(box)])
+            self._grains(strength).add(colors_in(frame, frame.box), frame.box, out=pixels[frame.box.within(box)])
         return ColorFrame(frame.size, box, pixels, frame.background)

@@ -48,7 +48,7 @@ class Shadow(Effect):
         strength = self._scene.shadow.at(self._scene.moment(number))
         if not strength or not drawing.box or not drawing.has_clear_ground:
             return layers
-        source, planes = sampled(drawing, self._cell)
+        source, planes = sampled(layers, self._cell)
         wide = self._gaussian(WIDE, number)
         target = wide.reached_from(source)
         far = wide.blurred(planes, source, target)

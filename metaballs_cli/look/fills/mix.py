@@ -12,7 +12,8 @@ from metaballs_cli.engine.tints import Tints
 from metaballs_cli.look.coverage import Coverage
 from metaballs_cli.look.enlarge import Grid
 from metaballs_cli.look.fills import Fill
-from metaballs_cli.look.frames import ColorFrame, Frame, mixed, pack, packed
+from metaballs_cli.look.frames import ColorFrame, Frame, mixed, pack, packed, unpack
+from metaballs_cli.look.imaging import as_colors
 from metaballs_cli.look.oklab import packed_from_oklab
 from metaballs_cli.scene.bands import Bands
 
@@ -94,7 +95,8 @@ class MixFill(Fill):
         if not coverage.shown:
             return ColorFrame.blank(coverage.size, bands.background)
         grid = Grid(coverage.shown, coverage.field.cell)
-        pixels = grid.enlarged(self._averaged(self._summed_tints(coverage.field, grid.bordered)))
+        colors = self._averaged(self._summed_tints(coverage.field, grid.bordered))
+        pixels = as_colors(grid.enlarged(unpack(colors)))
         if self._logos:
             self._logos.paint(pixels, coverage.shown, coverage.field.number)
         self._cut_out(pixels, coverage, pack([bands.background]))

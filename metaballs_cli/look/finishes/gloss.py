@@ -10,9 +10,10 @@ from metaballs_cli.arrays import Bytes, Floats, smoothstep
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.look.backdrop import Backdrop
 from metaballs_cli.look.coverage import Coverage
-from metaballs_cli.look.finishes.sphere import patches, sphere_normals
+from metaballs_cli.look.finishes.sphere import MIRROR_FINENESS, patches, sphere_normals
 from metaballs_cli.look.finishes.surface import Surface
 from metaballs_cli.look.frames import Frame, PaletteFrame
+from metaballs_cli.look.imaging import enlarged
 from metaballs_cli.look.ramps import Ramp
 from metaballs_cli.look.stages import Finish
 
@@ -91,7 +92,7 @@ def _lit_sphere(metal: float, tones: int) -> Bytes:
     brightness = goo + (chrome - goo) * metal
     brightness += (1 - brightness) * highlight
     sphere: Bytes = (brightness.clip(0, 1) * (tones - 1) + 0.5).astype(np.uint8)
-    return sphere
+    return enlarged(sphere, MIRROR_FINENESS)
 
 
 class Gloss(Finish):
@@ -114,5 +115,5 @@ class Gloss(Finish):
         sphere = _lit_sphere(metal, self._ramp.tones)
         tones = np.zeros(drawing.box.shape, np.uint8)
         for patch in patches(self._surface, drawing, coverage):
-            tones[patch.box.within(drawing.box)] = sphere.take(patch.places, mode="clip")
+            tones[patch.box.within(drawing.box)] = patch.seen_on(sphere)[0]
         return replace(drawing, pixels=self._ramp.with_tones(drawing.pixels, tones))

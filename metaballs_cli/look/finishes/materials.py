@@ -14,7 +14,10 @@ from metaballs_cli.look.finishes.sphere import facing
 
 KEY_TILT = 48  # of the main light
 FAR_SIDE = 180
-RAINBOW_PHASES = np.array([0, 1 / 3, 2 / 3], np.float32)[:, None, None]  # of red, green and blue, in turns
+CHANNEL_SPLITS = np.array([1, 0, -1], np.float32)[:, None, None]  # which way red, green and blue are moved
+FAINTEST_LIGHT = 1e-6  # to divide by
+FILM_COLORS = ((1, 0.93, 0.9), (1, 0.74, 0.88), (0.8, 0.74, 1), (0.62, 0.88, 1), (0.76, 1, 0.93), (1, 0.96, 0.8))
+PEARL_SHADE = np.array([1, 1, 0.65], np.float32)[:, None, None]  # what shade takes of each channel: it is lilac
 
 
 def _rim() -> Floats:
@@ -61,16 +64,30 @@ def _goo() -> Shading:
     return body.under(sky).under(floor).under(0.22 * _spot(32, width=26)).under(_softbox())
 
 
+def _mirrored(tilt: float, around: float) -> Floats:
+    """The cosine of the angle between a direction and what the surface mirrors."""
+    return 2 * facing(0) * facing(tilt, around) - math.cos(math.radians(tilt))
+
+
 @cache
 def _chrome() -> Shading:
-    """It mirrors a bright sky over a dark horizon and a dim floor, all in its own colour."""
-    mirrored = 2 * facing(0) * facing(80, 22) - math.cos(math.radians(80))  # how high in the sky it looks
-    sky = 1.25 - 0.45 * mirrored
-    floor = 0.16 - 0.75 * mirrored
-    light = floor + (sky - floor) * smoothstep(-0.1, 0.08, mirrored)
-    light += (0.9 - light) * smoothstep(0.5, 0.9, _rim())
-    haze = 0.5 * smoothstep(-0.04, 0.1, mirrored) * smoothstep(0.7, 0, mirrored)
-    return Shading.diffuse(light).under(haze).under(0.3 * _bounce()).under(_softbox())
+    """It mirrors a studio: a bright wall over a dark horizon, and lights whose edges split into colours."""
+    across = _mirrored(90, 115)
+    height = _mirrored(76, 25) + 0.06 * np.sin(4 * across + 0.6)
+    wall = smoothstep(-0.24, -0.12, height) * (0.98 - 0.8 * smoothstep(-0.15, 0.95, height))
+    floor = 0.85 * smoothstep(-0.3, -1.05, height)
+    light = 0.04 + wall + floor
+    light += (0.3 - light) * 0.8 * smoothstep(0.3, 0.6, _rim())
+    body = Shading.diffuse(light)
+
+    split = height + 0.02 * CHANNEL_SPLITS
+    haze = 0.85 * smoothstep(-0.24, -0.12, split) * smoothstep(0.5, -0.2, split)
+    strip = 0.8 * smoothstep(-0.62, -0.5, split) * smoothstep(-0.38, -0.5, split) * smoothstep(-0.7, 0.5, across)
+    rim_light = smoothstep(0.45, 0.85, _rim()) * (0.5 + 0.4 * facing(90) ** 2)
+    lights = 1 - (1 - haze) * (1 - strip) * (1 - rim_light)
+    brightest = lights.max(axis=0)
+    window = smoothstep(0.1, 0.7, _softbox())
+    return body.under(brightest, lights / (brightest + FAINTEST_LIGHT)).under(window)
 
 
 def gloss(metal: float) -> Shading:
@@ -82,14 +99,23 @@ def clay() -> Shading:
     return Shading.diffuse(light).under(0.17 * _spot(KEY_TILT, width=30))
 
 
+def _film(turns: Floats) -> Floats:
+    """Planes of red, green and blue, going round FILM_COLORS."""
+    stops = np.arange(len(FILM_COLORS)) / len(FILM_COLORS)
+    return np.array([np.interp(turns, stops, levels, period=1) for levels in np.transpose(FILM_COLORS)], np.float32)
+
+
 def pearl() -> Shading:
-    """A thin film's colour goes round the rainbow as the surface turns away."""
+    """A satin mirror, under a thin film whose colour turns as the surface does."""
     rim = _rim()
-    turns = 1.25 * np.sqrt(rim) + 0.22 * facing(90, 60)
-    film = 0.85 + 0.13 * np.cos(math.tau * (turns + RAINBOW_PHASES))
-    body = Shading.diffuse(_key_light(depth=0.5) + 0.3 * _bounce())
-    lustre = body.under(0.55 * smoothstep(-0.15, 0.45, rim), film * _key_light(depth=0.34).clip(max=1))
-    return lustre.under(0.3 * _bounce()).under(0.5 * _spot(30, width=20)).under(0.85 * _spot(30, width=8))
+    height = _mirrored(70, 10)
+    film = _film(0.95 * np.sqrt(rim) + 0.3 * facing(90, 60) - 0.1 * height)
+    dark_ring = smoothstep(0.4, -0.25, height) * smoothstep(-1.05, -0.35, height)
+    shade = (1 - _key_light(depth=0.2) + 0.42 * dark_ring - 0.16 * _bounce()).clip(0, 1)
+    body = Shading.diffuse(_key_light(depth=0.4) - 0.35 * dark_ring + 0.3 * _bounce())
+    lustre = body.under(0.72 * smoothstep(-0.25, 0.25, rim), film * (1 - shade * PEARL_SHADE))
+    halo = 0.5 * _spot(32, width=20)
+    return lustre.under(0.4 * _bounce()).under(0.35 * smoothstep(0.6, 0.95, rim)).under(halo).under(0.9 * _softbox())
 
 
 def glass(tinting: float) -> tuple[Shading, Floats]:

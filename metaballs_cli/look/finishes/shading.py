@@ -1,19 +1,24 @@
 """What light does to any colour, at each place on a sphere."""
 
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from metaballs_cli.arrays import Colors, Floats, Integers
-from metaballs_cli.look.finishes.sphere import SPHERE_WIDTH
-from metaballs_cli.look.frames import PACKED
+from metaballs_cli.arrays import Bytes, Floats
+from metaballs_cli.engine.buffer import saturating_sum
+from metaballs_cli.look.finishes.sphere import SPHERE_WIDTH, Patch
+from metaballs_cli.look.imaging import colors_from, enlarged, planes_of
 
 FRACTION_BITS = 8  # the sums are in 16-bit fixed point
 ONE = 1 << FRACTION_BITS
 VIVID_BITS = 7  # one fewer, as it has a sign
+MOST_VIVID = (1 << VIVID_BITS) - 1
+NO_VIVID = 128  # in its byte
 RICHNESS = 1.1  # how much more saturated a colour becomes as it darkens
-Wide = NDArray[np.uint16]  # the four channels of each pixel, side by side
+PLANES_A_PICTURE = 4
+Wide = NDArray[np.uint16]  # planes with room for a product of two bytes
 
 
 class Shading(NamedTuple):
@@ -42,44 +47,56 @@ class Shading(NamedTuple):
         return Shading(*(mine + (theirs - mine) * share for mine, theirs in zip(self, other, strict=True)))
 
 
-def table_of(planes: Floats, alpha: Floats | int) -> NDArray[np.uint64]:
-    """For each place on the sphere, four 16-bit channels as one number, which is quick to look up."""
-    channels = np.empty((4, SPHERE_WIDTH, SPHERE_WIDTH), np.int32)
-    channels[:3] = np.rint(planes)
-    channels[3] = np.rint(alpha)
-    return np.stack(list(channels.astype(np.uint16)), axis=-1).view(np.uint64).ravel()
+class Spheres:
+    """Several values for each place on a sphere, packed four to a picture since looking up is the slow part."""
+
+    def __init__(self, *parts: Floats, fineness: int) -> None:
+        """Each part is one plane or several, of whole numbers that fit in a byte."""
+        stacks = [part.astype(np.uint8).reshape(-1, SPHERE_WIDTH, SPHERE_WIDTH) for part in parts]
+        self._starts = [0, *accumulate(map(len, stacks))]
+        planes = [enlarged(plane, fineness) for stack in stacks for plane in stack]
+        planes += planes[:1] * (-len(planes) % PLANES_A_PICTURE)  # to fill the last picture
+        firsts = range(0, len(planes), PLANES_A_PICTURE)
+        self._pictures = [colors_from(planes[first : first + PLANES_A_PICTURE]) for first in firsts]
+
+    def at(self, patch: Patch) -> list[Bytes]:
+        """The planes of each part, over a patch."""
+        planes = planes_of(*patch.seen_on(*self._pictures))
+        return [planes[start:stop] for start, stop in pairwise(self._starts)]
 
 
-def looked_up(table: NDArray[np.uint64], places: Integers) -> Wide:
-    return table.take(places, mode="clip").view(np.uint16)
+def scaled(planes: Bytes, factors: Wide) -> Bytes:
+    """`planes * factors / ONE`."""
+    products = planes.astype(np.uint16)
+    products *= factors
+    products += ONE // 2
+    products >>= FRACTION_BITS
+    return products.astype(np.uint8)
 
 
-def widened(colors: Colors) -> Wide:
-    return colors.view(np.uint8).astype(np.uint16)
-
-
-def narrowed(sums: Wide) -> Colors:
-    """From channels that are ONE times too large. It changes `sums`."""
-    sums >>= FRACTION_BITS
-    return sums.astype(np.uint8).view(PACKED)
+def as_factors(shares: Bytes) -> Wide:
+    """From shares of 255 to shares of ONE, so that a full share changes nothing."""
+    factors = shares.astype(np.uint16)
+    factors += 1
+    return factors
 
 
 class Shader:
-    """A shading as tables. `opacity` multiplies each colour's alpha."""
+    """A shading in whole numbers. With it comes one plane of the caller's own, from 0 to 1."""
 
-    def __init__(self, shading: Shading, opacity: Floats | int = 1) -> None:
-        self._kept = table_of(shading.kept * ONE, alpha=opacity * ONE)
-        self._vivid = table_of(np.trunc(shading.vivid * (1 << VIVID_BITS)), alpha=0)
-        self._added = table_of(shading.added * (255 * ONE) + ONE // 4, alpha=0)  # a half more could overflow
+    def __init__(self, shading: Shading, extra: Floats | None = None, *, fineness: int = 1) -> None:
+        kept = (np.rint(shading.kept * ONE) - 1).clip(min=0)
+        vivid = np.trunc(shading.vivid * (1 << VIVID_BITS)).clip(-MOST_VIVID, MOST_VIVID)
+        added = np.rint(shading.added * 255)
+        extras = [] if extra is None else [np.floor(extra * 255)]
+        self._spheres = Spheres(kept, vivid + NO_VIVID, added, *extras, fineness=fineness)
 
-    def lit(self, colors: Colors, places: Integers) -> Colors:
-        places = places.astype(np.intp)  # or each look-up would do so
-        channels = widened(colors)
-        factor = looked_up(self._vivid, places)
-        factor *= channels ^ 255
-        signed = factor.view(np.int16)
-        signed >>= VIVID_BITS
-        factor += looked_up(self._kept, places)
-        channels *= factor
-        channels += looked_up(self._added, places)
-        return narrowed(channels)
+    def lit(self, rgb: Bytes, patch: Patch) -> tuple[Bytes, list[Bytes]]:
+        """New planes of red, green and blue, and the extra plane if there is one."""
+        kept, vivid, added, *extra = self._spheres.at(patch)
+        factors = (~rgb).astype(np.int16)
+        factors *= np.subtract(vivid, NO_VIVID, dtype=np.int16)
+        factors >>= VIVID_BITS
+        unsigned = factors.view(np.uint16)
+        unsigned += as_factors(kept)
+        return saturating_sum(scaled(rgb, unsigned), added, 255), extra

@@ -5,15 +5,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from metaballs_cli.arrays import Colors
+from metaballs_cli.arrays import Bytes
 from metaballs_cli.engine.layout import Layout
 from metaballs_cli.look.backdrop import Backdrop
 from metaballs_cli.look.coverage import Coverage
 from metaballs_cli.look.finishes.gloss import SPHERES_KEPT
 from metaballs_cli.look.finishes.shading import Shader, Shading
-from metaballs_cli.look.finishes.sphere import Patch, patches
+from metaballs_cli.look.finishes.sphere import MIRROR_FINENESS, Patch, patches
 from metaballs_cli.look.finishes.surface import Surface
 from metaballs_cli.look.frames import PACKED, ColorFrame, Frame
+from metaballs_cli.look.imaging import colors_from, colors_in, copy_where, planes_of
 from metaballs_cli.look.stages import Finish
 
 
@@ -29,12 +30,13 @@ class Lit(Finish):
         self.scene = layout.scene
         self._surface = Surface(layout)
 
-    def recolored(self, drawing: Frame, coverage: Coverage, lit: Callable[[Colors, Patch], Colors]) -> Frame:
+    def recolored(self, drawing: Frame, coverage: Coverage, lit: Callable[[Bytes, Patch], list[Bytes]]) -> Frame:
+        """`lit` takes a patch's planes of red, green, blue and alpha, and gives their new values."""
         pixels = np.full(drawing.box.shape, drawing.background, PACKED)
         for patch in patches(self._surface, drawing, coverage):
-            colors = drawing.colors(patch.box)
-            is_drawn = colors != drawing.background
-            np.copyto(pixels[patch.box.within(drawing.box)], lit(colors, patch), where=is_drawn)
+            colors = colors_in(drawing, patch.box)
+            new_colors = colors_from(lit(planes_of(colors), patch))
+            copy_where(colors != drawing.background, new_colors, pixels[patch.box.within(drawing.box)])
         return ColorFrame(drawing.size, drawing.box, pixels, drawing.background)
 
 
@@ -42,8 +44,14 @@ class Solid(Lit):
     def __init__(self, layout: Layout, shading_at: Callable[[float], Shading]) -> None:
         """`shading_at` takes the scene's `metal`."""
         super().__init__(layout)
-        self._shader = lru_cache(SPHERES_KEPT)(lambda metal: Shader(shading_at(metal)))
+        fineness = MIRROR_FINENESS if self.scene.metal.highest else 1
+        self._shader = lru_cache(SPHERES_KEPT)(lambda metal: Shader(shading_at(metal), fineness=fineness))
 
     def light(self, drawing: Frame, coverage: Coverage, backdrop: Backdrop) -> Frame:
         shader = self._shader(self.scene.metal.at(self.scene.moment(coverage.field.number)))
-        return self.recolored(drawing, coverage, lambda colors, patch: shader.lit(colors, patch.places))
+
+        def lit(planes: Bytes, patch: Patch) -> list[Bytes]:
+            rgb, _ = shader.lit(planes[:3], patch)
+            return [*rgb, planes[3]]
+
+        return self.recolored(drawing, coverage, lit)

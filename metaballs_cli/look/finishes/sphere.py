@@ -6,25 +6,22 @@ Every sphere is lit from USUAL_LIGHT. For another light, the surface's normals a
 import math
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from metaballs_cli.arrays import Box, Floats, Integers
+from metaballs_cli.arrays import Box, Floats, Number
 from metaballs_cli.catalog.finishes import USUAL_LIGHT
 from metaballs_cli.look.coverage import Coverage
-from metaballs_cli.look.enlarge import Grid
 from metaballs_cli.look.finishes.surface import Dome, Normals, Surface
 from metaballs_cli.look.frames import Frame
+from metaballs_cli.look.imaging import enlarged, sampled_at
 from metaballs_cli.scene.model import Scene
 
-SPHERE_BITS = 9
-SPHERE_WIDTH = 1 << SPHERE_BITS  # pixels
-PATCH_ROWS = 64  # few, so that a patch fits a round blob closely and stays in the cache
-HALF_BITS = 16  # a place's column and row are blended together, as the halves of one number
-SPARE_BITS = HALF_BITS - SPHERE_BITS
-DOUBLING_GAIN = 16  # `_doubled` both ways
+SPHERE_WIDTH = 512  # pixels
+SPHERE_RADIUS = (SPHERE_WIDTH - 1) / 2  # from the middle of the picture to the middle of its last pixel
+MIRROR_FINENESS = 2  # a mirror's sphere is enlarged this much, or its pixels would show as teeth along the horizon
+PATCH_ROWS = 192  # fewer would fit a round blob more closely, but threads would pass the GIL more often
 LEAST_GAP = 96  # empty columns that are worth starting another patch for
 
 
@@ -62,9 +59,28 @@ def turned(normals: Normals, turn: float) -> Normals:
     return Normals(x * math.cos(turn) - y * math.sin(turn), x * math.sin(turn) + y * math.cos(turn))
 
 
-class Patch(NamedTuple):
-    box: Box  # in the picture
-    places: Integers  # each pixel's, in the flattened picture of a sphere
+class Patch:
+    """A box of the picture, and which way the surface faces there.
+
+    Across a ball that changes evenly, right up to its rim, so it is worked out on a coarse grid and blended.
+    """
+
+    def __init__(self, dome: Dome, box: Box, turn: float) -> None:
+        self.box = box
+        self.cell = dome.heights.cell
+        self.cells = box if self.cell == 1 else box.in_cells(self.cell).grown(1)
+        self.normals = dome.normals(self.cells, length=SPHERE_RADIUS)
+        self._on_sphere = turned(self.normals, -turn)
+
+    def enlarged(self, values: Floats) -> Floats:
+        """From its cells to its pixels."""
+        return enlarged(values, self.cell)[self.box.within(self.cells.scaled(self.cell))]
+
+    def seen_on(self, *spheres: NDArray[Number]) -> list[NDArray[Number]]:
+        """What each picture of a sphere has for each pixel. They are all one size, which may be enlarged."""
+        width = len(spheres[0])
+        columns, rows = (self.enlarged(part * (width / SPHERE_WIDTH) + (width - 1) / 2) for part in self._on_sphere)
+        return [sampled_at(sphere, columns, rows) for sphere in spheres]
 
 
 def _drawn_boxes(drawing: Frame) -> Iterator[Box]:
@@ -82,53 +98,9 @@ def _drawn_boxes(drawing: Frame) -> Iterator[Box]:
             yield Box(int(first), top, int(last) + 1, top + len(rows)).moved(drawing.box.left, drawing.box.top)
 
 
-def _on_sphere(dome: Dome, cells: Box, turn: float, width: int) -> tuple[Integers, Integers]:
-    """The column and the row that each cell has in a picture of a sphere that is `width` wide."""
-    x, y = turned(dome.normals(cells, length=width / SPHERE_WIDTH * (SPHERE_WIDTH - 1) / 2), -turn)
-    x += width / 2
-    y += width / 2
-    return x.astype(np.int32), y.astype(np.int32)
-
-
-def _doubled(values: NDArray[np.uint32], axis: int) -> NDArray[np.uint32]:
-    """Each row or column but the first and the last becomes two: three parts itself, and one part a neighbour."""
-    shape = list(values.shape)
-    shape[axis] = 2 * (shape[axis] - 2)
-    doubled = np.empty(shape, np.uint32)
-    lines = values.swapaxes(0, axis)
-    new_lines = doubled.swapaxes(0, axis)
-    own = lines[1:-1] * 3
-    np.add(own, lines[:-2], out=new_lines[::2])
-    np.add(own, lines[2:], out=new_lines[1::2])
-    return doubled
-
-
-def _places(dome: Dome, box: Box, turn: float) -> Integers:
-    columns, places = _on_sphere(dome, box, turn, SPHERE_WIDTH)
-    places *= SPHERE_WIDTH
-    places += columns
-    return places
-
-
-def _blended_places(dome: Dome, box: Box, turn: float) -> Integers:
-    """From cells of two pixels. Across a ball the places change evenly, right up to its rim, so they blend well."""
-    grid = Grid(box, dome.heights.cell)
-    columns, rows = _on_sphere(dome, grid.cells.grown(1), turn, (1 << HALF_BITS) // DOUBLING_GAIN)
-    rows <<= HALF_BITS
-    rows |= columns
-    pairs = _doubled(_doubled(rows.view(np.uint32), axis=1), axis=0)
-    pairs >>= SPARE_BITS
-    places = pairs >> HALF_BITS
-    places <<= SPHERE_BITS
-    pairs &= SPHERE_WIDTH - 1
-    places |= pairs
-    return places.view(np.int32)[box.within(grid.covered)]
-
-
 def patches(surface: Surface, drawing: Frame, coverage: Coverage) -> Iterator[Patch]:
     """Where on the sphere the drawing's pixels lie."""
     turn = light_turn(surface.scene, coverage.field.number)
     dome = surface.dome(coverage)
-    places_in = _places if dome.heights.cell == 1 else _blended_places
     for box in _drawn_boxes(drawing):
-        yield Patch(box, places_in(dome, box, turn))
+        yield Patch(dome, box, turn)
