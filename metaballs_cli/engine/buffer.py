@@ -84,7 +84,8 @@ def rounding_loss(factor: float, precision: Precision) -> float:
 
 def saturating_sum(values: Steps, amounts: Steps, top: int) -> Steps:
     """`values + amounts`, which stops at `top` and never wraps."""
-    total: Steps = np.minimum(top - amounts, values)
+    total: Steps = top - amounts
+    np.minimum(total, values, out=total)
     total += amounts
     return total
 

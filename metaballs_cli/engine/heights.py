@@ -20,7 +20,7 @@ SOFTENING = 0.11  # the spread of the blur along a brush's profile, in radii
 REACH = 1.27  # radii, where the blurred profile has all but died away
 SAMPLES = 1024  # to a radius
 # For each size of cell, in pixels a side, the smallest radius whose rim does not look soft on it.
-LEAST_RADII = {4: 160, 2: 64}
+LEAST_RADII = {4: 160, 2: 32}
 BORDER = 2  # cells around a box: one to blend with, and one more to take its slope from
 
 

@@ -1,24 +1,26 @@
 """OpenCV's passes over whole pictures, on our arrays. Only the looks that need them import it."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from metaballs_cli.arrays import Box, Bytes, Colors, Floats, Mask, Number
+from metaballs_cli.arrays import Box, Bytes, Colors, Floats, Mask
 from metaballs_cli.look.frames import PACKED, Frame, PaletteFrame, unpack
+
+Array = NDArray[Any]
 
 TABLE_ENTRIES = 256
 
 
-def as_colors(channels: Any) -> Colors:
+def as_colors(channels: Array) -> Colors:
     """A view of an array whose last axis is four channels."""
-    return cast(Colors, channels.view(PACKED)[..., 0])
+    return channels.view(PACKED)[..., 0]
 
 
-def looked_up(table: NDArray[Number], indices: Bytes) -> NDArray[Number]:
+def looked_up(table: Array, indices: Bytes) -> Array:
     """`table[indices]`, for a table of up to 256 numbers of four bytes each."""
     whole_table = np.zeros(TABLE_ENTRIES, np.int32)
     whole_table[: len(table)] = table.view(np.int32)
@@ -42,12 +44,12 @@ def planes_of(*pictures: Colors) -> Bytes:
 
 
 def channel_of(colors: Colors, channel: int) -> Bytes:
-    return cast(Bytes, cv2.extractChannel(unpack(colors), channel))
+    return np.asarray(cv2.extractChannel(unpack(colors), channel))
 
 
-def interleaved(planes: Sequence[NDArray[Number]]) -> NDArray[Number]:
+def interleaved(planes: Sequence[Array]) -> Array:
     """Planes as the last axis of one array."""
-    return cast(NDArray[Number], cv2.merge(list(planes)))
+    return np.asarray(cv2.merge(list(planes)))
 
 
 def colors_from(planes: Sequence[Bytes]) -> Colors:
@@ -75,14 +77,15 @@ def brightened(colors: Colors, *, gains: Colors, losses: Colors, out: Colors) ->
 
 def power(values: Floats, exponent: float) -> Floats:
     """Of values above 0. By logarithms it takes a quarter of the time."""
-    logarithms = cv2.log(values.reshape(len(values), -1))
+    logarithms: Array = cv2.log(values.reshape(len(values), -1))
     logarithms *= exponent
-    return cv2.exp(logarithms, logarithms).reshape(values.shape)
+    cv2.exp(logarithms, logarithms)
+    return logarithms.reshape(values.shape)
 
 
 def hypotenuse(first: Floats, second: Floats) -> Floats:
     """Far quicker than numpy's, which guards against overflow."""
-    return cast(Floats, cv2.magnitude(first, second))
+    return np.asarray(cv2.magnitude(first, second))
 
 
 def filtered(plane: Floats, weights: Floats, *, out: Floats) -> None:
@@ -90,11 +93,11 @@ def filtered(plane: Floats, weights: Floats, *, out: Floats) -> None:
     cv2.sepFilter2D(plane, cv2.CV_32F, weights, weights, out, borderType=cv2.BORDER_REPLICATE)
 
 
-def enlarged(values: NDArray[Number], factor: int) -> NDArray[Number]:
+def enlarged(values: Array, factor: int) -> Array:
     """Blended linearly between the middles of the cells. A last axis of channels is allowed."""
     if factor == 1:
         return values
-    return cast(NDArray[Number], cv2.resize(values, None, fx=factor, fy=factor, interpolation=cv2.INTER_LINEAR))
+    return np.asarray(cv2.resize(values, None, fx=factor, fy=factor, interpolation=cv2.INTER_LINEAR))
 
 
 def reduced(colors: Colors, factor: int) -> Colors:
@@ -108,8 +111,8 @@ def reduced(colors: Colors, factor: int) -> Colors:
     return as_colors(channels)
 
 
-def sampled_at(picture: NDArray[Number], x: Floats, y: Floats, *, wrap: bool = False) -> NDArray[Number]:
+def sampled_at(picture: Array, x: Floats, y: Floats, *, wrap: bool = False) -> Array:
     """The picture's nearest pixel to each place. Beyond its sides it is mirrored, unless it wraps."""
     border = cv2.BORDER_WRAP if wrap else cv2.BORDER_REFLECT
-    source: Any = picture.view(np.float32) if picture.dtype == PACKED else picture  # one number moves faster than four
+    source = picture.view(np.float32) if picture.dtype == PACKED else picture  # one number moves faster than four
     return cv2.remap(source, x, y, cv2.INTER_NEAREST, borderMode=border).view(picture.dtype)

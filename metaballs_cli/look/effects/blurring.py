@@ -40,8 +40,9 @@ def _multiply(planes: Floats, weights: Floats, out: Floats) -> None:
 
 
 def coarse_cell(size: Size) -> int:
-    """Pixels to a cell, for blurs that are a hundredth of the shorter side or wider."""
-    return max(round(min(size) / CELLS), math.ceil(max(size) / MOST_CELLS))
+    """Pixels to a cell, for blurs that are a hundredth of the shorter side or wider. Even ones are quickest."""
+    cell = min(size) / CELLS
+    return max(round(cell) if cell < 2 else 2 * round(cell / 2), math.ceil(max(size) / MOST_CELLS))
 
 
 def _means(drawing: Frame, grid: Grid) -> Colors:

@@ -99,4 +99,4 @@ class Shader:
         factors >>= VIVID_BITS
         unsigned = factors.view(np.uint16)
         unsigned += as_factors(kept)
-        return saturating_sum(scaled(rgb, unsigned), added, 255), extra
+        return saturating_sum(added, scaled(rgb, unsigned), 255), extra
