@@ -25,7 +25,7 @@ def alone(codec: Codec, folder: Path) -> tuple[list[str], Path]:
     if from_rgb:
         width, height = scene.size
         command += ["-f", "rawvideo", "-pix_fmt", "rgb0", "-s", f"{width}x{height}", "-r", str(scene.fps)]
-    encoding = Encoding(quality=DEFAULT_QUALITY, frames=scene.frames, alpha=False, flat=True, from_rgb=from_rgb)
+    encoding = Encoding(scene, quality=DEFAULT_QUALITY, frames=scene.frames, alpha=False, flat=True, from_rgb=from_rgb)
     output = folder / f"alone.{codec.muxer}"
     command += ["-i", str(frames), *codec_arguments(codec, encoding), *container_arguments(codec, scene.fps)]
     return [*command, str(output)], output

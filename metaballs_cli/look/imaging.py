@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from metaballs_cli.arrays import Box, Bytes, Colors, Floats, Mask
-from metaballs_cli.look.frames import PACKED, Frame, PaletteFrame, unpack
+from metaballs_cli.look.frames import OPAQUE, PACKED, Frame, PaletteFrame, unpack
 
 Array = NDArray[Any]
 
@@ -67,6 +67,14 @@ def premultiplied(colors: Colors) -> Colors:
 def straight(colors: Colors) -> Colors:
     """The reverse of `premultiplied`."""
     return as_colors(cv2.cvtColor(unpack(colors), cv2.COLOR_mRGBA2RGBA))
+
+
+def transformed(colors: Colors, matrix: Floats) -> Colors:
+    """Each row of the matrix makes a channel, from a weight for red, green and blue and an offset. Alpha stays."""
+    three_channels = cv2.transform(cv2.cvtColor(unpack(colors), cv2.COLOR_RGBA2RGB), matrix)  # four are far slower
+    opaque = as_colors(cv2.cvtColor(three_channels, cv2.COLOR_RGB2RGBA))
+    opaque &= colors | ~OPAQUE
+    return opaque
 
 
 def brightened(colors: Colors, *, gains: Colors, losses: Colors, out: Colors) -> None:

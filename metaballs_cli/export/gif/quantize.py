@@ -8,7 +8,7 @@ import mmap
 
 import numpy as np
 
-from metaballs_cli.arrays import Colors, Indices, look_up, strips
+from metaballs_cli.arrays import Colors, Indices, changes_in, look_up, strips
 from metaballs_cli.export.gif.alpha import one_bit
 from metaballs_cli.export.gif.blocks import CLEAR_COLOR
 from metaballs_cli.export.gif.clusters import nearest, rgb_rows
@@ -74,7 +74,8 @@ class Quantizer:
         unknown = np.flatnonzero(indices == NOT_YET_KNOWN)
         if len(unknown):
             unknown_places = places.take(unknown)
-            new_colors = np.unique(unknown_places // CHOICES)
+            in_order = np.sort(unknown_places // CHOICES)
+            new_colors = in_order[changes_in(in_order)]  # `unique` takes ten times as long
             self._table.reshape(-1, CHOICES)[new_colors] = _choices(new_colors, self._palette) + 1
             indices.put(unknown, self._table.take(unknown_places))
         indices -= 1

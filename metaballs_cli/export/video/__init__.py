@@ -34,6 +34,7 @@ MATRICES = {"bt709": BT709, "smpte170m": BT601}  # by ffmpeg's names
 class Encoding(NamedTuple):
     """What a codec needs to know of a clip."""
 
+    scene: Scene
     quality: int
     frames: int
     alpha: bool
@@ -148,6 +149,7 @@ def _feed_for(codec: Codec, look: Look) -> Feed:
 
 def encoding_of(codec: Codec, job: Job) -> Encoding:
     return Encoding(
+        scene=job.clip.scene,
         quality=job.quality or DEFAULT_QUALITY,
         frames=job.clip.count,
         alpha=job.clip.look.transparent,

@@ -10,13 +10,14 @@ LEVEL_5_PIXELS = 4096 * 2304  # level 5.2, where most hardware players stop
 # Look-ahead and texture tuning double the time and gain nothing on flat colour. What is left is a constant quantizer,
 # but `-qp` ignores regions of interest, and so does an `aq-strength` of 0.
 FLAT_TUNING = "psy=0:weightp=0:b-adapt=0:mbtree=0:rc-lookahead=0:qcomp=1:aq-strength=0.01"
-FLAT_EFFORT = "bframes=3:ref=2:chroma-qp-offset=-1"  # flat artwork errs mostly in colour, at its edges
+# Flat artwork errs at its edges, mostly in colour. Small transforms suit edges, and no faint detail there is noise.
+FLAT_EFFORT = "bframes=3:ref=1:chroma-qp-offset=-1:8x8dct=0:dct-decimate=0"
 
 
 def _options(encoding: Encoding) -> list[str]:
     options = ["-preset", "veryfast", "-sc_threshold", "0"]
     if encoding.flat:
-        crf = on_scale(encoding.quality, worst=51, default=27, best=8)
+        crf = on_scale(encoding.quality, worst=51, default=28, best=8)
         return [*options, "-crf", crf, "-x264-params", f"{FLAT_TUNING}:{FLAT_EFFORT}"]
     return [*options, "-crf", on_scale(encoding.quality, worst=44, default=18, best=6)]
 

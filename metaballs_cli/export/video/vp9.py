@@ -6,12 +6,46 @@ larger than the steps around it.
 
 from metaballs_cli.export.video import Codec, Encoding, keyframes, on_scale, writer_of
 
-EFFORT = "2"  # 5 is the least, but saves little time and loses up to 1.4 dB
+# libvpx's `cpu-used`. The lower takes a third longer, for a tenth fewer bytes.
+USUAL_EFFORT = "3"
+FINE_DETAIL_EFFORT = "2"
+
+# x264 spends more on gentle shading by itself. In one pass libvpx does not, so its quantizer follows the look.
+FLAT_CRF = 37
+SHADED_CRF = 31
+LIT_CRF = 34  # reflections take many bytes, and hide small errors
+MIRROR_CRF = 35
+GRAINY_WASH_CRF = 10  # its grain is all the detail that it has
+FINER_FOR_EFFECTS = {"shadow": 3, "glow": 3, "blur": 10, "grain": 0}
+FINER_FOR_A_PICTURE = 4
+
+
+def _usual_crf(encoding: Encoding) -> int:
+    scene = encoding.scene
+    if encoding.flat:
+        return FLAT_CRF
+    if "blur" in scene.effects and "grain" in scene.effects:
+        return GRAINY_WASH_CRF
+    if scene.metal.highest:
+        crf = MIRROR_CRF
+    else:
+        crf = LIT_CRF if scene.finish_traits.is_lit else SHADED_CRF
+    crf -= sum(FINER_FOR_EFFECTS[effect] for effect in scene.effects)
+    crf -= sum(FINER_FOR_A_PICTURE for picture in (scene.scenery, scene.fill) if picture)
+    return max(crf, GRAINY_WASH_CRF)
+
+
+def _effort(encoding: Encoding) -> str:
+    scene = encoding.scene
+    has_bare_lines = encoding.flat and scene.style_traits.draws_lines
+    if has_bare_lines or scene.finish_traits.is_lit or "grain" in scene.effects:
+        return FINE_DETAIL_EFFORT
+    return USUAL_EFFORT
 
 
 def _options(encoding: Encoding) -> list[str]:
-    options = ["-b:v", "0", "-crf", on_scale(encoding.quality, worst=63, default=31, best=4)]
-    options += ["-deadline", "good", "-cpu-used", EFFORT, "-row-mt", "1", "-g", str(keyframes.INTERVAL)]
+    options = ["-b:v", "0", "-crf", on_scale(encoding.quality, worst=63, default=_usual_crf(encoding), best=4)]
+    options += ["-deadline", "good", "-cpu-used", _effort(encoding), "-row-mt", "1", "-g", str(keyframes.INTERVAL)]
     return [*options, "-auto-alt-ref", "0", "-lag-in-frames", "0"]  # in one pass, looking ahead only takes memory
 
 
