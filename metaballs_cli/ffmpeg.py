@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import IO
 
 from metaballs_cli.errors import RenderError
+from metaballs_cli.process import widen
 from metaballs_cli.signals import uninterrupted
 
 ADVICE = "Install ffmpeg and put it on PATH, or set IMAGEIO_FFMPEG_EXE to it. GIF, WebP and PNG work without it."
-PIPE_BYTES = 1 << 20
 # How much of the end of ffmpeg's log an error shows.
 LOG_BYTES = 1500
 LOG_LINES = 8
@@ -61,10 +61,7 @@ def _start(program: str, arguments: Sequence[str], printed: IO[bytes] | int, log
 
 def _feed(pipe: IO[bytes], pieces: Iterable[memoryview]) -> bool:
     """Whether ffmpeg took everything."""
-    with contextlib.suppress(ImportError, AttributeError, OSError):  # a wider pipe is only faster
-        import fcntl
-
-        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+    widen(pipe)
     for piece in pieces:
         try:
             pipe.write(piece)

@@ -1,11 +1,13 @@
-"""Tuning for a process that is all ours: a command, or a batch's worker. The Python API sets none of it."""
+"""What the system can do for a process that is all ours: a command, or a batch's worker."""
 
 import ctypes
 import gc
 import os
+import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import IO
 
 OBJECTS_BETWEEN_COLLECTIONS = 200_000  # start-up makes many objects and no garbage
 
@@ -18,6 +20,10 @@ ALLOCATOR_SETTINGS = {
     M_MMAP_THRESHOLD: 32 << 20,  # the largest block that is reused, which is as high as it goes
     M_ARENA_MAX: 1,  # a thread's own arena would give its memory back regardless
 }
+PR_SET_PDEATHSIG = 1  # from prctl.h
+PIPE_BYTES = 1 << 20
+
+_is_ours = False
 
 
 def _keep_freed_memory() -> None:
@@ -32,7 +38,9 @@ def _keep_freed_memory() -> None:
 
 @contextmanager
 def tuned() -> Iterator[None]:
-    """Around all that the process does, before it imports numpy."""
+    """Around all that the process does, before it imports numpy. The Python API sets none of it."""
+    global _is_ours
+    _is_ours = True
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the cores that we need
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")  # and so would OpenCV's
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
@@ -40,4 +48,32 @@ def tuned() -> Iterator[None]:
     try:
         yield
     finally:
+        _is_ours = False
         gc.freeze()  # spares the interpreter a search for garbage as it exits
+
+
+def can_fork() -> bool:
+    """Only Linux does it safely, and only while no other thread could hold a lock.
+
+    The Python API never does, as the copies would hold its caller's own pipes open.
+    """
+    if not _is_ours or sys.platform != "linux":
+        return False
+    with suppress(OSError):
+        return len(os.listdir("/proc/self/task")) == 1
+    return False
+
+
+def end_with(parent: int) -> None:
+    """Linux is to kill this process as soon as its parent ends, however that happens."""
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+    if os.getppid() != parent:
+        raise ProcessLookupError
+
+
+def widen(pipe: IO[bytes]) -> None:
+    """Where the system allows it. A wider pipe is only faster."""
+    with suppress(ImportError, AttributeError, OSError):
+        import fcntl
+
+        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)

@@ -1,6 +1,7 @@
 """The buffer that brushes are added into and that decays. It is written once, over its number format."""
 
 import math
+import mmap
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -97,6 +98,13 @@ def _clear_around(values: Steps, rows: slice, columns: slice) -> None:
     values[..., rows, columns.stop :] = 0
 
 
+class Extent(NamedTuple):
+    """All that a buffer knows beside its values."""
+
+    live: Box
+    highest: int
+
+
 class Buffer:
     """Heights over `canvas`, all zero outside `live`."""
 
@@ -106,6 +114,19 @@ class Buffer:
         self.live = Box()
         self._values = np.zeros((*planes, *canvas.shape), precision.dtype)
         self._highest = 0  # no value is above this, which often saves clipping
+
+    def share(self) -> None:
+        """Moves an empty buffer's values to where copies of this process see them too. They hand on its `extent`."""
+        memory = mmap.mmap(-1, self._values.nbytes)
+        self._values = np.frombuffer(memory, self._values.dtype).reshape(self._values.shape)
+
+    @property
+    def extent(self) -> Extent:
+        return Extent(self.live, self._highest)
+
+    @extent.setter
+    def extent(self, extent: Extent) -> None:
+        self.live, self._highest = extent
 
     def view(self, box: Box) -> Steps:
         rows, columns = box.within(self.canvas)

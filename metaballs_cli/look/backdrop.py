@@ -33,6 +33,7 @@ class Backdrop(Stage):
 
             self._scenery = pictures_of(scene, scene.scenery, key="background")
             self._pictures = self._scenery.picture
+            self.reads_video = self._scenery.is_video
 
         can_show = background_alphas(scene) != {0}
         has_sheer_colors = can_show and not scene.cutout and bool(blob_alphas(scene) - {0, 255})

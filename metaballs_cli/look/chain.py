@@ -74,6 +74,7 @@ class Look:
         )
         self.transparent = any(stage.see_through for stage in stages)
         self.true_color = any(stage.true_color for stage in stages)
+        self.reads_video = any(stage.reads_video for stage in stages)
         self.flat = all(stage.flat for stage in stages)
 
     @property

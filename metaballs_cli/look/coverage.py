@@ -1,6 +1,7 @@
 """The first stage: which pixels the blobs cover, and how much of those that a contour passes through."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +16,27 @@ from metaballs_cli.look.stages import Stage
 EDGE_STEPS = 8  # shades across a smooth edge; more look no better, and make GIFs larger
 MOST_BLUR = 2  # pixels each way
 RADIUS_PER_BLUR = 22  # a ball keeps its shape while its radius is this many times the blur
+CACHED_VALUES = 1 << 18  # that stay in the processor's cache from one level to the next
 LEAST_RISE = 0.5  # steps over two pixels, so that a flat field has a slope to divide by
 
 
 def in_steps(levels: tuple[float, ...], field: Field) -> list[float]:
     """Thresholds in the field's own steps. None is below half a step: the backdrop shows a level of 0."""
     return [max(level * field.unit - field.loss, 0.5) for level in levels]
+
+
+def count_reached(values: Steps, levels: Sequence[float]) -> Bytes:
+    """A new array of how many of the levels each value reaches."""
+    flat = values.ravel()
+    reached = np.empty(flat.size, np.uint8)
+    lowest, *others = map(math.ceil, levels)
+    for start in range(0, flat.size, CACHED_VALUES):
+        some = flat[start : start + CACHED_VALUES]
+        counts = reached[start : start + CACHED_VALUES]
+        np.greater_equal(some, lowest, out=counts.view(bool))
+        for level in others:
+            counts += (some >= level).view(np.uint8)
+    return reached.reshape(values.shape)
 
 
 def _spread(mask: Mask, reach: int, width: int) -> None:
@@ -94,10 +110,7 @@ class Coverage(NamedTuple):
 
     def levels_reached(self) -> Bytes:
         """A new array of how many levels each pixel reaches."""
-        reached: Bytes = (self.values >= math.ceil(self.levels[0])).view(np.uint8)
-        for level in self.levels[1:]:
-            reached += (self.values >= math.ceil(level)).view(np.uint8)
-        return reached
+        return count_reached(self.values, self.levels)
 
     def beside_contours(self, reached: Bytes, within: int = 1) -> Integers:
         """The places up to `within` pixels from a change in `reached`."""

@@ -25,6 +25,7 @@ class Reel:
         self._footage = media.footage
         self._key = key
         self._count = media.footage.frame_count(scene.fps)
+        self.is_video = self._count > 1
         width, height = scene.size
         self._most_kept = max(FEWEST_KEPT, KEPT_BYTES // (4 * width * height))
         self._kept: dict[int, Colors] = {}  # the oldest first

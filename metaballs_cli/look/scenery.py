@@ -14,6 +14,8 @@ GRADIENTS_KEPT = 2  # several stages ask for one frame's
 
 
 class Pictures(Protocol):
+    is_video: bool
+
     def picture(self, number: int) -> Colors:
         """The whole of one frame's, only to be read."""
 
@@ -21,6 +23,8 @@ class Pictures(Protocol):
 
 
 class _Gradients:
+    is_video = False
+
     def __init__(self, scene: Scene, gradient: Gradient) -> None:
         self._draw = lru_cache(maxsize=GRADIENTS_KEPT)(partial(drawn, gradient, scene))
         self._is_still = all(curve.is_constant for curve in gradient.curves)

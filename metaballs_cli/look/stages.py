@@ -31,6 +31,8 @@ class Stage:
     true_color = False  # it makes more colours than a palette holds
     flat = True  # it leaves mostly runs of one colour, which encoders treat differently
 
+    reads_video = False  # which every process would have to decode for itself
+
     def close(self) -> None:
         """Stops any program that it reads from. It can still be used afterwards."""
 

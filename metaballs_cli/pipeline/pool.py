@@ -12,6 +12,8 @@ from queue import SimpleQueue
 from threading import Lock, Thread
 from typing import Any, Generic, TypeVar
 
+from metaballs_cli.pipeline.relay import Baton, between_threads
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -63,6 +65,10 @@ class Pool:
                 thread.start()
             except RuntimeError as error:
                 raise MemoryError from error
+
+    def relay(self, first: T) -> Iterator[Baton[T]]:
+        """A baton for each item of a `map`. The first takes `first`."""
+        return between_threads(first)
 
     def close(self) -> None:
         """Waits for the tasks that are running, and drops the rest."""

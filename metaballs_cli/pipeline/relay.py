@@ -1,42 +1,46 @@
-"""Handing a value from each task to the next, while they run on different threads."""
+"""Handing a value from each task to the next, while they run side by side."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from queue import SimpleQueue
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
 
+class Baton(NamedTuple, Generic[T]):
+    """One task's place in a relay."""
+
+    take: Callable[[], T]  # waits for the task before
+    give: Callable[[T], None]
+    drop: Callable[[], None]  # for a task that has failed, so that the next does not wait in vain
+
+
 class Dropped(Exception):
-    """The task before ended with nothing to hand on. Its own error comes first, so no one sees this one."""
+    """The task before has failed. Its own error comes first, so no one sees this one."""
 
 
-class Baton(Generic[T]):
-    """One task's place in a relay. The task must close it, so that the next never waits in vain."""
-
-    def __init__(self, before: SimpleQueue[tuple[T] | None], after: SimpleQueue[tuple[T] | None]) -> None:
-        self._before = before
-        self._after = after
-
-    def take(self) -> T:
-        """Waits for the task before."""
-        handed = self._before.get()
-        if handed is None:
-            raise Dropped
-        return handed[0]
+class _Handover(Generic[T]):
+    def __init__(self) -> None:
+        self._given: SimpleQueue[tuple[T] | None] = SimpleQueue()
 
     def give(self, value: T) -> None:
-        self._after.put((value,))
+        self._given.put((value,))
 
-    def close(self) -> None:
-        self._after.put(None)
+    def drop(self) -> None:
+        self._given.put(None)
+
+    def take(self) -> T:
+        given = self._given.get()
+        if given is None:
+            raise Dropped
+        return given[0]
 
 
-def relay(first: T) -> Iterator[Baton[T]]:
-    """A baton for each task, which must start in this order. The first task takes `first`."""
-    before: SimpleQueue[tuple[T] | None] = SimpleQueue()
-    before.put((first,))
+def between_threads(first: T) -> Iterator[Baton[T]]:
+    """A baton for each task, which must start in this order. The first takes `first`."""
+    before: _Handover[T] = _Handover()
+    before.give(first)
     while True:
-        after: SimpleQueue[tuple[T] | None] = SimpleQueue()
-        yield Baton(before, after)
+        after: _Handover[T] = _Handover()
+        yield Baton(before.take, after.give, after.drop)
         before = after

@@ -1,15 +1,18 @@
-"""How many threads make frames, and how far ahead they work."""
+"""Who makes the frames, threads or processes, and how far ahead they work."""
 
 import math
 from typing import NamedTuple
 
+from metaballs_cli import process
+from metaballs_cli.pipeline.cores import default_jobs
 from metaballs_cli.pipeline.renderer import Renderer
 
-HERE = 0  # no frames ahead: the stage runs on the calling thread
+HERE = 0  # no frames ahead: the work is done on the calling thread
 
 # A small picture is many short numpy calls, and threads would spend longer passing the GIL than they save.
 TINY_PICTURE = 12_000  # pixels, up to which a flat look uses no threads at all
-SMALL_PICTURE = 300_000  # up to which only encoding does
+SMALL_PICTURE = 300_000  # up to which only its encoding does
+FORKED_PICTURE = 1_000_000  # up to which any other look is quicker in processes, despite their copying
 SPARE_FRAMES = 2  # that wait for a thread, which evens out the work
 SPARE_SMALL_FRAMES = 6
 SPARE_SMALL_FLAT_FRAMES = 30  # which take little memory, and let drawing run on while the encoders have both cores
@@ -18,19 +21,26 @@ PIXELS_IN_FLIGHT = 70_000_000  # keeps the largest pictures within 2 GB, whateve
 
 
 class Schedule(NamedTuple):
-    threads: int
+    workers: int
     ahead: int  # frames that are being made, or wait to be read
     only_encodes: bool = False  # the calling thread draws, and the pool does the rest
+    forks: bool = False  # the workers are processes, and not threads
     merges: bool = False  # each frame's stamps are summed first: more work in all, but less of it in turn
 
     @staticmethod
-    def of(renderer: Renderer, jobs: int) -> "Schedule":
+    def of(renderer: Renderer, jobs: int, *, traces: bool) -> "Schedule":
+        """`traces` is for vector formats, which are mostly Python at any size."""
+        look = renderer.look
         pixels = math.prod(renderer.scene.output_size)
         affordable = PIXELS_IN_FLIGHT // pixels
         threads = min(jobs, affordable)
-        if threads <= 1 or (renderer.look.flat and pixels <= TINY_PICTURE):
-            return Schedule(threads=0, ahead=HERE)
-        if pixels <= SMALL_PICTURE and renderer.look.flat:
+        suits_processes = traces or (not look.flat and pixels <= FORKED_PICTURE)
+        if threads > 1 and suits_processes and not look.reads_video and process.can_fork():
+            copies = min(threads, default_jobs())  # each has its own brushes, so more than the cores only take memory
+            return Schedule(copies, ahead=copies, forks=True)
+        if threads <= 1 or (look.flat and pixels <= TINY_PICTURE):
+            return Schedule(workers=0, ahead=HERE)
+        if pixels <= SMALL_PICTURE and look.flat:
             return Schedule(threads, ahead=threads + SPARE_SMALL_FLAT_FRAMES, only_encodes=True)
         if pixels <= SMALL_PICTURE:
             return Schedule(threads, ahead=threads + SPARE_SMALL_FRAMES)

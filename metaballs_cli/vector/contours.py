@@ -4,14 +4,14 @@ Only the pixels beside a contour are visited, so a 4K frame takes milliseconds. 
 every level, takes several times as long there. Points are complex numbers, x + iy.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from metaballs_cli.arrays import Bytes, Integers, Steps, strips
+from metaballs_cli.arrays import Bytes, Integers, Steps, true_places
 from metaballs_cli.engine.fields import Field
+from metaballs_cli.look.coverage import count_reached
 
 Points = NDArray[np.complex128]
 
@@ -23,13 +23,20 @@ PIXEL_MIDDLE = 0.5 + 0.5j
 
 def _levels_reached(values: Steps, levels: Sequence[float]) -> Bytes:
     """The outermost pixels reach none, which closes the contours that leave the picture, out of sight."""
-    reached = np.zeros(values.shape, np.uint8)
-    for rows in strips(values.shape):
-        for level in levels:
-            reached[rows] += (values[rows] >= math.ceil(level)).view(np.uint8)
+    reached = count_reached(values, levels)
     reached[[0, -1]] = 0
     reached[:, [0, -1]] = 0
     return reached.ravel()
+
+
+def _changes(reached: Bytes, offsets: Integers) -> dict[int, Integers]:
+    """For the ways right and down, the places whose neighbour that way reaches other levels."""
+    width = offsets[DOWN]
+    here = reached[:-width]
+    differs = here != reached[width:]
+    differs |= here != reached[1 : 1 - width]
+    places = true_places(differs)
+    return {way: places[reached.take(places) != reached.take(places + offsets[way])] for way in (RIGHT, DOWN)}
 
 
 def _crossings(reached: Bytes, changes: dict[int, Integers], offsets: Integers, band: int) -> Integers:
@@ -90,7 +97,7 @@ def contours(field: Field, levels: Sequence[float]) -> list[list[Points]]:
     width = field.box.size[0]
     offsets = np.array([1, width, -1, -width])
     reached = _levels_reached(field.values, levels)
-    changes = {way: np.flatnonzero(reached[: -offsets[way]] != reached[offsets[way] :]) for way in (RIGHT, DOWN)}
+    changes = _changes(reached, offsets)
     lines = []
     for band, level in enumerate(levels):
         crossings = _crossings(reached, changes, offsets, band)

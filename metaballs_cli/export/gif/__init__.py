@@ -2,10 +2,10 @@
 
 import tempfile
 from collections.abc import Callable, Generator
-from contextlib import ExitStack, closing
+from contextlib import closing
 from functools import partial
-from queue import SimpleQueue
-from typing import IO, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -63,10 +63,10 @@ def _converter(job: Job) -> Callable[[Frame], PaletteFrame]:
 
 
 class _Encoder:
-    """Compresses frames, on several threads at once. Each borrows a scratch file while it does."""
+    """Compresses frames, on several workers at once."""
 
-    def __init__(self, scratch_files: SimpleQueue[IO[bytes]], first_number: int) -> None:
-        self._scratch_files = scratch_files
+    def __init__(self, scratch: Path, first_number: int) -> None:
+        self._scratch = scratch
         self._first_number = first_number
 
     def opaque(self, shot: Shot) -> Picture:
@@ -93,11 +93,8 @@ class _Encoder:
         return Picture(box, frame.palette, clear_index, data=data)
 
     def _compressed(self, indices: Indices, colors: int) -> bytes:
-        scratch = self._scratch_files.get()
-        try:
-            return blocks.image_data(indices, colors, scratch)
-        finally:
-            self._scratch_files.put(scratch)
+        with tempfile.TemporaryFile(buffering=0, dir=self._scratch) as file:
+            return blocks.image_data(indices, colors, file)
 
 
 def _pieces(job: Job, encoder: _Encoder) -> Generator[bytes]:
@@ -122,12 +119,8 @@ def _pieces(job: Job, encoder: _Encoder) -> Generator[bytes]:
 
 
 def write(job: Job) -> None:
-    with ExitStack() as stack:
-        scratch_files: SimpleQueue[IO[bytes]] = SimpleQueue()
-        for _ in range(job.clip.threads):
-            scratch_files.put(stack.enter_context(tempfile.TemporaryFile(buffering=0, dir=job.outlet.scratch)))
-        with closing(_pieces(job, _Encoder(scratch_files, job.clip.span.start))) as pieces:
-            job.outlet.write(pieces)
+    with closing(_pieces(job, _Encoder(job.outlet.scratch, job.clip.span.start))) as pieces:
+        job.outlet.write(pieces)
 
 
 WRITER = Writer(write, is_lossless=is_lossless)

@@ -83,7 +83,6 @@ def image_data(indices: Indices, colors: int, scratch: IO[bytes]) -> bytes:
     """LZW blocks. Pillow releases the GIL only while it encodes to a real file, and `save` always uses 8-bit codes."""
     image = Image.fromarray(indices)
     bits = _index_bits(colors)
-    scratch.seek(0)
     ImageFile._save(image, scratch, [ImageFile._Tile("gif", (0, 0, *image.size), offset=0, args=("L", bits))])
     length = scratch.tell()
     scratch.seek(0)

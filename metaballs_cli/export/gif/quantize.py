@@ -46,7 +46,7 @@ def _choices(colors: Colors, palette: Palette) -> Indices:
 
 
 class Quantizer:
-    """Each colour's choices are worked out when it is first seen. Threads that race to it write the same values."""
+    """Each colour's choices are worked out when it is first seen. Workers that race to it write the same values."""
 
     def __init__(self, clip: Clip, palette: Palette) -> None:
         self._matte = clip.scene.matte
@@ -56,7 +56,7 @@ class Quantizer:
         if self._transparent:
             self._colors = np.concatenate([palette.colors, np.array([CLEAR_COLOR], PACKED)])
         # A map takes memory only for the small pages that are written, and a clip has few of all the colours.
-        memory = mmap.mmap(-1, RGB_COLORS * CHOICES, access=mmap.ACCESS_COPY)
+        memory = mmap.mmap(-1, RGB_COLORS * CHOICES)
         self._table = np.frombuffer(memory, np.uint8)
         width, _ = clip.size
         self._pattern = np.tile(BAYER, (1, width // BAYER_SIDE + 2))  # wide enough to start at any column

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from metaballs_cli import ffmpeg
 from metaballs_cli.assets.sound import input_arguments
 from metaballs_cli.export.formats import SoundCodec
+from metaballs_cli.process import PIPE_BYTES
 from metaballs_cli.scene.model import Scene
 
 RATE = 48_000  # what video uses, and the only rate of Opus
@@ -66,7 +67,7 @@ def append_samples(source: list[str], stretch: range, file: Path, *, filters: st
     arguments = ["-fflags", "-discardcorrupt", *source, "-map", "0:a:0", "-af", cut, *BARE, "pipe:1"]
     with file.open("ab") as samples:
         end = samples.tell() + len(stretch) * SAMPLE_BYTES
-        samples.writelines(ffmpeg.stream(arguments, ffmpeg.PIPE_BYTES))
+        samples.writelines(ffmpeg.stream(arguments, PIPE_BYTES))
         samples.truncate(end)
 
 

@@ -39,6 +39,7 @@ class PictureFill(Silhouette):
     def __init__(self, layout: Layout, scenery: Scenery) -> None:
         super().__init__(layout)
         self._pictures = pictures_of(self.scene, scenery, key="fill")
+        self.reads_video = self._pictures.is_video
         self._has_alpha = scenery.alphas != {255}
 
     def draw(self, coverage: Coverage, bands: Bands) -> Frame:
