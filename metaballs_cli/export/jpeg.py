@@ -1,8 +1,8 @@
 """JPEG stills and sequences. Pillow compresses the picture, and we add the mark and the record."""
 
 import struct
-import tempfile
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from PIL import ExifTags, Image
 from metaballs_cli.export.formats import BEST_QUALITY, DEFAULT_QUALITY
 from metaballs_cli.export.job import Job, writer_of_stills
 from metaballs_cli.export.ownership import PNG_MARK
+from metaballs_cli.export.through_file import through_file
 from metaballs_cli.look.frames import Frame
 from metaballs_cli.pipeline.clip import Shot
 
@@ -43,12 +44,9 @@ def _srgb_tag() -> bytes:
 
 
 def _compressed(frame: Frame, quality: int, folder: Path) -> bytes:
-    """Pillow lets other threads run only while it encodes to a real file."""
     image = Image.frombuffer("RGBX", frame.size, frame.channels(4))
-    with tempfile.TemporaryFile(dir=folder) as file:
-        image.save(file, "JPEG", quality=quality, subsampling=FULL_CHROMA, exif=_srgb_tag())
-        file.seek(0)
-        return file.read()
+    save = partial(image.save, format="JPEG", quality=quality, subsampling=FULL_CHROMA, exif=_srgb_tag())
+    return through_file(save, folder)
 
 
 def stills(job: Job, numbers: Iterable[int]) -> Iterator[tuple[int, bytes]]:

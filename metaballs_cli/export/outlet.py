@@ -4,6 +4,7 @@ import errno
 import os
 import shutil
 import tempfile
+import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -191,13 +192,15 @@ def _make_scratch(outlet: Outlet, output: str) -> None:
 def _outlet(output: str, target: Path, pipe: Send | None) -> Iterator[Outlet]:
     scratch = target.parent / f"{SCRATCH_PREFIX}{os.urandom(4).hex()}"
     outlet = Outlet(target, scratch, pipe)
+    # A Ctrl-C can land just before the removal is shielded from it. The folder then goes as the program ends.
+    remove_scratch = weakref.finalize(outlet, shutil.rmtree, scratch, ignore_errors=True)
     try:
         _make_scratch(outlet, output)
         yield outlet
         outlet.commit()
     finally:
         with uninterrupted():
-            shutil.rmtree(outlet.scratch, ignore_errors=True)
+            remove_scratch()
 
 
 def remove_abandoned(output: str, scratch_prefix: str) -> None:

@@ -1,6 +1,5 @@
 """GIF, streamed. Each frame holds only the box that it changes."""
 
-import tempfile
 from collections.abc import Callable, Generator
 from contextlib import closing
 from functools import partial
@@ -93,8 +92,7 @@ class _Encoder:
         return Picture(box, frame.palette, clear_index, data=data)
 
     def _compressed(self, indices: Indices, colors: int) -> bytes:
-        with tempfile.TemporaryFile(buffering=0, dir=self._scratch) as file:
-            return blocks.image_data(indices, colors, file)
+        return blocks.image_data(indices, colors, self._scratch)
 
 
 def _pieces(job: Job, encoder: _Encoder) -> Generator[bytes]:

@@ -1,11 +1,12 @@
 """The blocks of a GIF file. Pillow compresses the pixels, and we write what goes around them."""
 
 import struct
-from typing import IO
+from pathlib import Path
 
 from PIL import Image, ImageFile
 
 from metaballs_cli.arrays import Box, Colors, Indices, Size
+from metaballs_cli.export.through_file import through_file
 from metaballs_cli.look.frames import unpack
 
 MOST_COLORS = 256
@@ -79,11 +80,10 @@ def descriptor(box: Box, own_palette: Colors | None) -> bytes:
     return place + bytes([flags]) + table
 
 
-def image_data(indices: Indices, colors: int, scratch: IO[bytes]) -> bytes:
-    """LZW blocks. Pillow releases the GIL only while it encodes to a real file, and `save` always uses 8-bit codes."""
+def image_data(indices: Indices, colors: int, folder: Path) -> bytes:
+    """LZW blocks. Pillow's `save` would always use 8-bit codes."""
     image = Image.fromarray(indices)
     bits = _index_bits(colors)
-    ImageFile._save(image, scratch, [ImageFile._Tile("gif", (0, 0, *image.size), offset=0, args=("L", bits))])
-    length = scratch.tell()
-    scratch.seek(0)
-    return b"".join([bytes([bits]), scratch.read(length), END_OF_BLOCK])
+    tile = ImageFile._Tile("gif", (0, 0, *image.size), offset=0, args=("L", bits))
+    codes = through_file(lambda file: ImageFile._save(image, file, [tile]), folder)
+    return b"".join([bytes([bits]), codes, END_OF_BLOCK])

@@ -12,7 +12,8 @@ from metaballs_cli.arrays import Colors, Floats, Indices, Integers
 from metaballs_cli.look.frames import unpack
 
 BATCH = 512  # colours whose distances fit in the processor's cache
-REFINEMENTS = 6  # more gain under 0.1 dB
+REFINEMENTS = 6  # more gain under 0.1 dB...
+FULL_REFINEMENTS = 20  # ...unless there were too few entries
 
 
 def rgb_rows(colors: Colors) -> Floats:
@@ -72,7 +73,7 @@ def clustered(colors: Floats, weights: Floats, *, fixed: Floats, most: int, pric
     entries and a small error, and a picture of many hues gets many entries and a larger one.
     """
     centers = _split(colors, weights, most, price)
-    for _ in range(REFINEMENTS):
+    for _ in range(FULL_REFINEMENTS if len(centers) == most else REFINEMENTS):
         owners = nearest(colors, np.concatenate([centers, fixed]))
         count = len(centers)
         totals = np.bincount(owners, weights, minlength=count)[:count]

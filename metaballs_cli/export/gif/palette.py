@@ -16,8 +16,8 @@ from metaballs_cli.scene.clock import PERCENT, Time
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.timing import eventful_times
 
-SAMPLE_SIZE = (400, 400)
-SAMPLE_FRAMES = 12
+SAMPLE_SIZE = (320, 320)
+SAMPLE_FRAMES = 20
 # Long trails and crowds make each sample slow to draw, so they get fewer.
 SLOW_SAMPLE_FRAMES = 4
 SLOW_DECAY = 0.9
@@ -27,8 +27,8 @@ STOPS_A_SAMPLE = 4  # at most this many more samples are drawn for colours that 
 MOST_COMMON_COLORS = 8
 COMMON_SHARE = 0.002  # of all pixels
 ENTRIES_PER_EXACT_COLOR = 4  # so that most of the palette is left for shading
-CLUSTERED_PIXELS = 40_000  # more take longer, and give much the same colours
-COUNT_POWER = 0.7  # common colours weigh less than their count: an entry spent on them costs many bytes
+CLUSTERED_PIXELS = 100_000  # more take longer, and give much the same colours
+COUNT_POWER = 0.85  # common colours weigh less than their count: an entry spent on them costs many bytes
 
 DEFAULT_PRICE = 0.2  # of an entry, in squared levels: see `clustered`
 POINTS_A_TENFOLD_PRICE = 20  # of quality
