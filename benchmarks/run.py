@@ -13,6 +13,7 @@ import memory
 import rivals
 import scaling
 import sizes
+import survey
 
 import metaballs_cli
 
@@ -23,6 +24,7 @@ PARTS = {
     "sizes": sizes.run,
     "memory": memory.run,
     "scaling": scaling.run,
+    "survey": survey.run,
     "batches": batches.run,
     "cores": cores.run,
 }

@@ -105,3 +105,17 @@ def test_in_an_img_it_plays_every_frame_in_order_and_rests_on_the_last(page):
         shots.append(nearest(screenshot(page), source))
     order = [number for number, _ in groupby(shots)]
     assert order in ([0, 1, 2, 3, 0, 1, 2, 3], [1, 2, 3, 0, 1, 2, 3])  # a busy machine may look too late for the first
+
+
+@pytest.mark.parametrize("last", [2, 6, 11])
+def test_in_an_img_edges_lie_within_three_tenths_of_a_pixel(zoomed, last):
+    """An <img> cannot be paused, so each clip rests on the frame that is measured."""
+    scene = small(color="white", background="black", plays=1, **LOOK)
+    render(scene, "out.svg", format="animated-svg", range=range(last + 1))
+    show(zoomed, '<img src="out.svg">')
+    frame = pixels(scene)[last]
+    end = time.monotonic() + 10
+    while nearest(shot := screenshot(zoomed, ZOOM), frame[None]) is None:
+        assert time.monotonic() < end
+    moved = np.abs(shot - frame)[..., 0] / 255
+    assert np.quantile(moved[moved > 0.01], 0.99) < 0.3

@@ -218,8 +218,9 @@ def test_the_package_is_marked_as_typed():
     assert (ROOT / "metaballs_cli/py.typed").exists()
 
 
-def test_the_short_help_fits_one_screen():
-    lines = run("render -h").stdout.decode().splitlines()
+@pytest.mark.parametrize("command", ["render", "batch"])
+def test_the_short_help_fits_one_screen(command):
+    lines = run(f"{command} -h").stdout.decode().splitlines()
     assert len(lines) <= 24
     assert max(map(len, lines)) <= 80
 

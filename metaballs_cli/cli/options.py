@@ -106,7 +106,7 @@ shard_flag = flag(
     "--shard", metavar="I/N", callback=read_shard, help="Render one of N equal parts, to share the work: 2/8."
 )
 jobs_flag = flag(
-    "--jobs", type=int, metavar="N", help="Threads that draw, and that encode. [default: the cores, at most 8]"
+    "--jobs", type=int, metavar="N", help="How many cores to draw and encode on. [default: the cores, at most 8]"
 )
 quiet_flag = flag("--quiet", "-q", is_flag=True, help="Print nothing but errors.")
 output_argument = click.argument("output", shell_complete=complete_files)

@@ -1,4 +1,7 @@
-"""`render -h`: the flags that most people need, on one screen."""
+"""`-h`: the flags that most people need, on one screen."""
+
+from collections.abc import Callable
+from typing import Any
 
 import click
 
@@ -22,17 +25,31 @@ OUTPUTS = """\
 OUTPUT's suffix picks the format: .gif .webp .avif .mp4 .webm .mov, .json for
 Lottie, or .png .jpg .svg for a still. To try it: metaballs render out.gif"""
 
+BATCH_EXAMPLES = {
+    "--seed '{name}'": "A cell of the row, in any flag of `metaballs render`",
+    "--text '{title}'": "A column named after a setting needs no flag",
+    "--no-clobber": "Carry on where an earlier run stopped",
+    "--shard 1/4": "A quarter of the rows, for one of four machines",
+    "--json": "One line of JSON for each row",
+}
+BATCH_OUTPUTS = """\
+Each row of the CSV is one render. {column} and {row} fill in OUTPUT. To try it:
+metaballs batch people.csv 'out/{name}.png' --size 256 --seed '{name}'"""
 
-def _show(context: click.Context, _parameter: click.Parameter, asked: bool) -> None:
-    if not asked or context.resilient_parsing:
-        return
-    width = max(map(len, EXAMPLES))
-    rows = "\n".join(f"  {example:{width}}  {meaning}" for example, meaning in EXAMPLES.items())
-    more = f"`{context.command_path} --help` lists every flag."
-    click.echo("\n\n".join([context.get_usage(), OUTPUTS, rows, more]))
-    context.exit()
+
+def _short_help_flag(introduction: str, examples: dict[str, str]) -> Callable[[Any], Any]:
+    def show(context: click.Context, _parameter: click.Parameter, asked: bool) -> None:
+        if not asked or context.resilient_parsing:
+            return
+        width = max(map(len, examples))
+        rows = "\n".join(f"  {example:{width}}  {meaning}" for example, meaning in examples.items())
+        more = f"`{context.command_path} --help` lists every flag."
+        click.echo("\n\n".join([context.get_usage(), introduction, rows, more]))
+        context.exit()
+
+    meaning = "Show the flags that matter most."
+    return flag("-h", is_flag=True, is_eager=True, expose_value=False, callback=show, help=meaning)
 
 
-short_help_flag = flag(
-    "-h", is_flag=True, is_eager=True, expose_value=False, callback=_show, help="Show the dozen flags that matter most."
-)
+render_help_flag = _short_help_flag(OUTPUTS, EXAMPLES)
+batch_help_flag = _short_help_flag(BATCH_OUTPUTS, BATCH_EXAMPLES)

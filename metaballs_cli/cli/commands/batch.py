@@ -23,6 +23,7 @@ from metaballs_cli.cli.options import (
 from metaballs_cli.cli.progress import RowBar, terminal_bar
 from metaballs_cli.cli.recipe import Recipe
 from metaballs_cli.cli.report import facts_of, say
+from metaballs_cli.cli.short_help import batch_help_flag
 from metaballs_cli.errors import RenderError, counted
 
 if TYPE_CHECKING:
@@ -66,6 +67,7 @@ def _summary(result: "BatchResult", seconds: float) -> str:
 @writing_flags
 @flag("--json", "wants_json", is_flag=True, help="Print one line of JSON for each row on stdout.")
 @quiet_flag
+@batch_help_flag
 @click.argument("table", shell_complete=complete_files)
 @output_argument
 def batch(

@@ -20,7 +20,7 @@ from metaballs_cli.cli.options import (
 from metaballs_cli.cli.progress import progress_bar
 from metaballs_cli.cli.recipe import Recipe
 from metaballs_cli.cli.report import closing_line, facts_of, say
-from metaballs_cli.cli.short_help import short_help_flag
+from metaballs_cli.cli.short_help import render_help_flag
 from metaballs_cli.errors import InputError
 from metaballs_cli.export.formats import FORMATS
 from metaballs_cli.scene.origins import Rank
@@ -59,7 +59,7 @@ def writing_flags(command: Function) -> Function:
 @flag("--realtime", is_flag=True, help="Pace a raw stream at its frame rate.")
 @flag("--json", "wants_json", is_flag=True, help="Print the result as one JSON object on stdout.")
 @quiet_flag
-@short_help_flag
+@render_help_flag
 @output_argument
 def render(output: str, span: str | None, no_metadata: bool, wants_json: bool, quiet: bool, **flags: Any) -> None:
     """\b
