@@ -10,12 +10,12 @@ from metaballs_cli.pipeline.renderer import Renderer
 HERE = 0  # no frames ahead: the work is done on the calling thread
 
 # A small picture is many short numpy calls, and threads would spend longer passing the GIL than they save.
-TINY_PICTURE = 12_000  # pixels, up to which a flat look uses no threads at all
-SMALL_PICTURE = 300_000  # up to which only its encoding does
+TINY_PICTURE = 12_000  # pixels, up to which there are no threads at all
+SMALL_PICTURE = 50_000  # up to which they only encode...
+SMALL_FLAT_PICTURE = 300_000  # ...or this many, for a flat look
 FORKED_PICTURE = 1_000_000  # up to which any other look is quicker in processes, despite their copying
 SPARE_FRAMES = 2  # that wait for a thread, which evens out the work
-SPARE_SMALL_FRAMES = 6
-SPARE_SMALL_FLAT_FRAMES = 30  # which take little memory, and let drawing run on while the encoders have both cores
+SPARE_SMALL_FRAMES = 30  # which take little memory, and let drawing run on while the encoders have both cores
 MANY_THREADS = 4  # with which painting in order would hold the others up
 PIXELS_IN_FLIGHT = 70_000_000  # keeps the largest pictures within 2 GB, whatever the number of jobs
 
@@ -38,11 +38,9 @@ class Schedule(NamedTuple):
         if threads > 1 and suits_processes and not look.reads_video and process.can_fork():
             copies = min(threads, default_jobs())  # each has its own brushes, so more than the cores only take memory
             return Schedule(copies, ahead=copies, forks=True)
-        if threads <= 1 or (look.flat and pixels <= TINY_PICTURE):
+        if threads <= 1 or pixels <= TINY_PICTURE:
             return Schedule(workers=0, ahead=HERE)
-        if pixels <= SMALL_PICTURE and look.flat:
-            return Schedule(threads, ahead=threads + SPARE_SMALL_FLAT_FRAMES, only_encodes=True)
-        if pixels <= SMALL_PICTURE:
-            return Schedule(threads, ahead=threads + SPARE_SMALL_FRAMES)
+        if pixels <= (SMALL_FLAT_PICTURE if look.flat else SMALL_PICTURE):
+            return Schedule(threads, ahead=threads + SPARE_SMALL_FRAMES, only_encodes=True)
         ahead = min(threads + SPARE_FRAMES, affordable)
         return Schedule(threads, ahead, merges=threads >= MANY_THREADS and 2 * ahead <= affordable)

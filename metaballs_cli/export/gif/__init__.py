@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -76,7 +77,8 @@ class _Encoder:
         indices = frame.over(box)
         spare_index = len(frame.palette)
         if previous and spare_index < blocks.MOST_COLORS and still_parts.is_worthwhile(frame, previous):
-            indices = still_parts.cleared(indices, frame.differs(previous, box), spare_index)
+            differs = replace(frame, box=box, pixels=indices).differs(previous, box)  # which saves cropping it again
+            indices = still_parts.cleared(indices, differs, spare_index)
             return Picture(box, frame.palette, spare_index, data=self._compressed(indices, colors=spare_index + 1))
         return Picture(box, frame.palette, None, data=self._compressed(indices, colors=len(frame.palette)))
 

@@ -5,6 +5,7 @@ two or more whole runs are cleared, which removes edges and adds none.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,19 +17,24 @@ LEAST_RUNS = 2
 LEAST_SAVING = 0.15  # of the runs
 
 
-def _runs(indices: Indices, differs: Mask) -> tuple[Integers, Mask]:
-    """Where each run starts, and whether it lies in a stretch that did not change."""
-    starts_run = changes_in(indices)
-    pieces = true_places(starts_run | changes_in(differs))  # of runs, each of which changed wholly or not at all
-    first_pieces = starts_run.take(pieces).nonzero()[0]
-    starts = pieces.take(first_pieces)
-    changed_so_far = np.concatenate([[0], differs.take(pieces).cumsum()])
-    changes_before = changed_so_far.take(np.append(first_pieces, len(pieces)))
-    opens_stretch = (changes_before[LEAST_RUNS:] == changes_before[:-LEAST_RUNS]).nonzero()[0]
-    still = np.zeros(len(starts), bool)
-    for offset in range(LEAST_RUNS):
-        still[opens_stretch + offset] = True
-    return starts, still
+class _Stretches(NamedTuple):
+    """Those that did not change, each cut down to the whole runs in it."""
+
+    starts: Integers
+    stops: Integers
+    share: float  # of all the runs
+
+
+def _still_stretches(indices: Indices, differs: Mask) -> _Stretches:
+    run_bounds = np.append(true_places(changes_in(indices)), indices.size)
+    turns = np.append(true_places(changes_in(differs)), indices.size)
+    turns = turns[1:] if differs[0] else turns  # so that they start and stop a stretch by turns
+    first_bounds = np.searchsorted(run_bounds, turns[:-1:2])
+    last_bounds = np.searchsorted(run_bounds, turns[1::2], side="right") - 1
+    runs = last_bounds - first_bounds
+    is_long = runs >= LEAST_RUNS
+    share = runs[is_long].sum() / (len(run_bounds) - 1)
+    return _Stretches(run_bounds[first_bounds[is_long]], run_bounds[last_bounds[is_long]], float(share))
 
 
 def is_worthwhile(frame: PaletteFrame, previous: PaletteFrame) -> bool:
@@ -46,13 +52,15 @@ def is_worthwhile(frame: PaletteFrame, previous: PaletteFrame) -> bool:
     right_stayed = now.take(edges + 1) == before.take(edges + 1)
     if np.count_nonzero(left_stayed & right_stayed) <= LEAST_SAVING * len(edges):
         return False
-    _, still = _runs(now, now != before)
-    return bool(still.mean() > LEAST_SAVING)
+    return _still_stretches(now, now != before).share > LEAST_SAVING
 
 
 def cleared(indices: Indices, differs: Mask, clear_index: int) -> Indices:
-    """`indices` with `clear_index` in the stretches that did not change."""
-    flat = indices.ravel()
-    starts, still = _runs(flat, differs.ravel())
-    values = np.where(still, np.uint8(clear_index), flat.take(starts))
-    return np.repeat(values, np.diff(starts, append=flat.size)).reshape(indices.shape)
+    """`indices` with `clear_index`, which is higher than them all, in the stretches that did not change."""
+    starts, stops, _ = _still_stretches(indices.ravel(), differs.ravel())
+    bounds = np.column_stack([starts, stops]).ravel()
+    lengths = np.diff(bounds, prepend=0, append=indices.size)
+    marks = np.zeros(len(lengths), np.uint8)
+    marks[1::2] = clear_index
+    marked = np.repeat(marks, lengths).reshape(indices.shape)
+    return np.maximum(marked, indices, out=marked)
