@@ -119,9 +119,9 @@ def cropped(values: NDArray[Number], box: Box, wanted: Box, outside: int = 0) ->
     return part
 
 
-def strips(shape: tuple[int, ...]) -> Iterator[slice]:
+def strips(shape: tuple[int, ...], pixels: int = STRIP_PIXELS) -> Iterator[slice]:
     """Runs of rows that are small enough to work on in the cache."""
-    rows = max(1, STRIP_PIXELS // max(shape[-1], 1))
+    rows = max(1, pixels // max(shape[-1], 1))
     return (slice(top, min(top + rows, shape[-2])) for top in range(0, shape[-2], rows))
 
 

@@ -14,6 +14,7 @@ from metaballs_cli.look.backdrop import Backdrop
 from metaballs_cli.look.compose import composed
 from metaballs_cli.look.enlarge import Grid
 from metaballs_cli.look.frames import ColorFrame, PaletteFrame, pack
+from metaballs_cli.look.imaging import enlarged
 from metaballs_cli.look.stages import Layers
 from metaballs_cli.look.wash import Wash
 from metaballs_cli.pipeline.clip import Clip
@@ -242,3 +243,8 @@ def test_gathering_holds_the_bare_shape(loop, holding):
     letters = inked(still(load_scene(balls=0, **look)))
     assert (clip[holding] != letters).sum() < 0.02 * letters.sum()  # edge pixels may fall either way
     assert (clip[1] != letters).sum() > letters.sum()  # at the start it is nothing like them
+
+
+def test_opencv_running_out_of_memory_is_an_ordinary_memory_error():
+    with pytest.raises(MemoryError):
+        enlarged(np.zeros((1000, 1000, 4), np.float32), 1_000_000)

@@ -12,6 +12,7 @@ from metaballs_cli.look.stages import Layers
 from metaballs_cli.look.wash import Wash, lay_on_picture, on_color
 from metaballs_cli.scene.color import CLEAR
 
+STRIP_PIXELS = 1 << 19  # fewer would have threads pass the GIL more often
 MOST_PICKED = 0.15  # of the pixels; blending them all is quicker than picking out more
 
 
@@ -76,5 +77,8 @@ def composed(layers: Layers, backdrop: Backdrop, number: int) -> Frame:
     box = base.box | drawing.box
     pixels = base.over(box)  # no one else has `base`, so it can be drawn on
     if drawing.box:
-        _lay(colors_in(drawing, drawing.box), pixels[drawing.box.within(box)])
+        under = pixels[drawing.box.within(box)]
+        for rows in strips(under.shape, STRIP_PIXELS):
+            strip = drawing.box._replace(top=drawing.box.top + rows.start, bottom=drawing.box.top + rows.stop)
+            _lay(colors_in(drawing, strip), under[rows])
     return ColorFrame(drawing.size, box, pixels, base.outside)

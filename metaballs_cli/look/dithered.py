@@ -17,8 +17,9 @@ ONE = 1 << FRACTION_BITS
 FINE_WHITE = 255 * ONE
 Fine = NDArray[np.uint16]  # with ONE step to a level
 CHANNELS = 4
-STRIP_PIXELS = 1 << 17  # so that temporaries stay in the processor's cache...
-LEAST_STRIP_CELLS = 18  # ...but each strip also enlarges a border in vain
+# A strip's temporaries should stay in the processor's cache, but each strip also enlarges a border in vain.
+STRIP_CELLS = 18  # rows of them
+STRIP_PIXELS = (1 << 17, 1 << 21)  # at least and at most
 
 
 @lru_cache(maxsize=8)
@@ -30,7 +31,8 @@ def _pattern(width: int, height: int) -> Fine:
 
 def strips_of(grid: Grid) -> Iterator[Grid]:
     box, cell = grid
-    rows = cell * max(LEAST_STRIP_CELLS, STRIP_PIXELS // (box.size[0] * cell))
+    fewest, most = (pixels // (box.size[0] * cell) for pixels in STRIP_PIXELS)
+    rows = cell * max(1, fewest, min(STRIP_CELLS, most))
     for top in range(grid.covered.top, box.bottom, rows):
         yield Grid(Box(box.left, top, box.right, top + rows) & box, cell)
 

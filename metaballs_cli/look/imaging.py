@@ -1,6 +1,7 @@
 """OpenCV's passes over whole pictures, on our arrays. Only the looks that need them import it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import cv2
@@ -15,11 +16,23 @@ Array = NDArray[Any]
 TABLE_ENTRIES = 256
 
 
+@contextmanager
+def _calls_opencv() -> Iterator[None]:
+    """Running out of memory is then the same error as anywhere else."""
+    try:
+        yield
+    except cv2.error as error:
+        if "Insufficient memory" in str(error):
+            raise MemoryError from error
+        raise
+
+
 def as_colors(channels: Array) -> Colors:
     """A view of an array whose last axis is four channels."""
     return channels.view(PACKED)[..., 0]
 
 
+@_calls_opencv()
 def looked_up(table: Array, indices: Bytes) -> Array:
     """`table[indices]`, for a table of up to 256 numbers of four bytes each."""
     whole_table = np.zeros(TABLE_ENTRIES, np.int32)
@@ -34,6 +47,7 @@ def colors_in(frame: Frame, box: Box) -> Colors:
     return frame.over(box)
 
 
+@_calls_opencv()
 def planes_of(*pictures: Colors) -> Bytes:
     """A new array of four planes for each picture: red, green, blue and alpha."""
     shape = pictures[0].shape
@@ -43,10 +57,12 @@ def planes_of(*pictures: Colors) -> Bytes:
     return planes.reshape(-1, *shape)
 
 
+@_calls_opencv()
 def channel_of(colors: Colors, channel: int) -> Bytes:
     return np.asarray(cv2.extractChannel(unpack(colors), channel))
 
 
+@_calls_opencv()
 def interleaved(planes: Sequence[Array]) -> Array:
     """Planes as the last axis of one array."""
     return np.asarray(cv2.merge(list(planes)))
@@ -56,19 +72,23 @@ def colors_from(planes: Sequence[Bytes]) -> Colors:
     return as_colors(interleaved(planes))
 
 
+@_calls_opencv()
 def copy_where(mask: Mask, source: Colors, target: Colors) -> None:
     cv2.copyTo(unpack(source), mask.view(np.uint8), unpack(target))
 
 
+@_calls_opencv()
 def premultiplied(colors: Colors) -> Colors:
     return as_colors(cv2.cvtColor(unpack(colors), cv2.COLOR_RGBA2mRGBA))
 
 
+@_calls_opencv()
 def straight(colors: Colors) -> Colors:
     """The reverse of `premultiplied`."""
     return as_colors(cv2.cvtColor(unpack(colors), cv2.COLOR_mRGBA2RGBA))
 
 
+@_calls_opencv()
 def transformed(colors: Colors, matrix: Floats) -> Colors:
     """Each row of the matrix makes a channel, from a weight for red, green and blue and an offset. Alpha stays."""
     three_channels = cv2.transform(cv2.cvtColor(unpack(colors), cv2.COLOR_RGBA2RGB), matrix)  # four are far slower
@@ -77,12 +97,14 @@ def transformed(colors: Colors, matrix: Floats) -> Colors:
     return opaque
 
 
+@_calls_opencv()
 def brightened(colors: Colors, *, gains: Colors, losses: Colors, out: Colors) -> None:
     """Each channel stops at 0 and at 255."""
     cv2.subtract(unpack(colors), unpack(losses), unpack(out))
     cv2.add(unpack(out), unpack(gains), unpack(out))
 
 
+@_calls_opencv()
 def power(values: Floats, exponent: float) -> Floats:
     """Of values above 0. By logarithms it takes a quarter of the time."""
     logarithms: Array = cv2.log(values.reshape(len(values), -1))
@@ -91,16 +113,19 @@ def power(values: Floats, exponent: float) -> Floats:
     return logarithms.reshape(values.shape)
 
 
+@_calls_opencv()
 def hypotenuse(first: Floats, second: Floats) -> Floats:
     """Far quicker than numpy's, which guards against overflow."""
     return np.asarray(cv2.magnitude(first, second))
 
 
+@_calls_opencv()
 def filtered(plane: Floats, weights: Floats, *, out: Floats) -> None:
     """The weighted sum of each pixel's neighbours, across and then down. The plane's sides are taken to go on."""
     cv2.sepFilter2D(plane, cv2.CV_32F, weights, weights, out, borderType=cv2.BORDER_REPLICATE)
 
 
+@_calls_opencv()
 def enlarged(values: Array, factor: int) -> Array:
     """Blended linearly between the middles of the cells. A last axis of channels is allowed."""
     if factor == 1:
@@ -108,6 +133,7 @@ def enlarged(values: Array, factor: int) -> Array:
     return np.asarray(cv2.resize(values, None, fx=factor, fy=factor, interpolation=cv2.INTER_LINEAR))
 
 
+@_calls_opencv()
 def reduced(colors: Colors, factor: int) -> Colors:
     """The mean of each square of pixels. The picture holds a whole number of them."""
     channels: Any = unpack(colors)
@@ -119,6 +145,7 @@ def reduced(colors: Colors, factor: int) -> Colors:
     return as_colors(channels)
 
 
+@_calls_opencv()
 def sampled_at(picture: Array, x: Floats, y: Floats, *, wrap: bool = False) -> Array:
     """The picture's nearest pixel to each place. Beyond its sides it is mirrored, unless it wraps."""
     border = cv2.BORDER_WRAP if wrap else cv2.BORDER_REFLECT
