@@ -13,7 +13,7 @@ from metaballs_cli.export.formats import FORMATS
 
 SIZE = "640x360"
 FRAMES = 300
-PRESETS = (None, "neon", "candy", "mercury", "jelly")
+PRESETS = (None, "neon", "candy", "mercury", "jelly", "lava", "glass", "mesh")
 RASTER_FORMATS = ("gif", "webp", "avif", "mp4", "webm")
 VECTOR_FORMATS = ("animated-svg", "lottie", "dotlottie")
 
@@ -39,7 +39,7 @@ def gifski(scene: Scene, sources: list[np.ndarray], folder: Path) -> str:
     pictures = sorted(map(str, (folder / "frames").iterdir()))
     output = folder / "gifski.gif"
     cost = once(["gifski", "--quiet", "--fps", str(scene.fps), "--output", str(output), *pictures], output)
-    return cell(cost, psnr(output, sources))
+    return cell(cost, psnr(output, sources, gif_fps=scene.fps))
 
 
 def run(folder: Path) -> None:

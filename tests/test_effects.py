@@ -65,7 +65,7 @@ def test_a_blur_keeps_the_amount_of_light(blur):
     assert light_of(seen(blur=blur, **look)).sum() == pytest.approx(light_of(seen(**look)).sum(), rel=0.005)
 
 
-@pytest.mark.parametrize("spread", [2, 5, 12])
+@pytest.mark.parametrize("spread", [1, 1.5, 2, 4, 5, 12])
 def test_a_blur_is_a_standard_deviation(spread):
     def variance(**look):
         columns = seen(background="transparent", **look)[..., 3].sum(axis=0)

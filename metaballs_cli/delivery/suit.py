@@ -11,9 +11,9 @@ from metaballs_cli.scene.checks import checked
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.color_syntax import SOURCE
 from metaballs_cli.scene.curves import Curve
+from metaballs_cli.scene.enforcing import without
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.origins import Rank
-from metaballs_cli.scene.rules import without
 
 OPAQUE = 255
 PARTLY_CLEAR = frozenset(range(1, OPAQUE))

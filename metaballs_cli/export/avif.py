@@ -16,13 +16,17 @@ ENCODER = "libaom-av1"
 MUXER = "avif"
 MOVING = ["-usage", "realtime", "-cpu-used", "6", "-lag-in-frames", "0", "-g", str(keyframes.INTERVAL)]
 STILL = ["-usage", "allintra", "-cpu-used", "6", "-still-picture", "1"]
+LEAST_TILED_WIDTH = 1280
 
 
 def _options(encoding: video.Encoding) -> list[str]:
     is_still = encoding.frames == 1
     default_crf = 12 if is_still else 24  # a still is looked at for longer
     crf = video.on_scale(encoding.quality, worst=63, default=default_crf, best=2)
-    return [*(STILL if is_still else MOVING), "-b:v", "0", "-crf", crf, "-row-mt", "1"]
+    options = [*(STILL if is_still else MOVING), "-b:v", "0", "-crf", crf, "-row-mt", "1"]
+    if encoding.scene.output_size[0] >= LEAST_TILED_WIDTH:
+        options += ["-tile-columns", "1"]  # two halves, which threads share better than rows
+    return options
 
 
 AV1 = video.Codec(

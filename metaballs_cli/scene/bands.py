@@ -5,9 +5,9 @@ from typing import NamedTuple
 from metaballs_cli.scene.clock import Moment
 from metaballs_cli.scene.color import Color, ramp
 from metaballs_cli.scene.curves import Curve, constant
+from metaballs_cli.scene.enforcing import overruled
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.palettes import colors_of
-from metaballs_cli.scene.rules import overruled
 
 LevelCurves = tuple[Curve[float], ...]
 ColorCurves = tuple[Curve[Color], ...]

@@ -1,9 +1,9 @@
 """Words and logos that flow into each other take a preset's look, but neither its length nor its wandering balls."""
 
 from metaballs_cli.scene.declare import settings_of
+from metaballs_cli.scene.enforcing import without
 from metaballs_cli.scene.model import BALLS, MOTION, SOUND, Scene
 from metaballs_cli.scene.origins import Rank
-from metaballs_cli.scene.rules import without
 
 TIMING_KEYS = ("pose", "hold", "morph")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from metaballs_cli import limits
 from metaballs_cli.invalid import Invalid
-from metaballs_cli.scene import bands, borrowed_looks, floods, loops, pixel_art, rules, source_colors
+from metaballs_cli.scene import bands, borrowed_looks, enforcing, floods, loops, pixel_art, source_colors
 from metaballs_cli.scene.brushes import Brush, ImageBrush, with_ink
 from metaballs_cli.scene.curves import Curve, constant
 from metaballs_cli.scene.declare import settings_of
@@ -140,7 +140,7 @@ def checked(scene: Scene) -> Scene:
     scene = source_colors.with_mixing_style(scene)
     scene = pixel_art.with_only_given_colors(scene)
     scene = borrowed_looks.with_poses_leading(scene)
-    scene = rules.enforce(scene)
+    scene = enforcing.enforce(scene)
     scene = with_sound(scene)
     scene = _with_length(scene)
     scene = _with_inked_brushes(scene)

@@ -6,12 +6,12 @@ from typing import Any
 from metaballs_cli.scene.brushes import Brush, ImageBrush
 from metaballs_cli.scene.curves import Curve
 from metaballs_cli.scene.declare import Schema, record_schema, settings_of, write_record
+from metaballs_cli.scene.enforcing import idle_keys
 from metaballs_cli.scene.files import NOT_STORED
 from metaballs_cli.scene.gradients import Gradient
 from metaballs_cli.scene.layers import GIVEN_AGAIN
 from metaballs_cli.scene.model import DELIVERY, FLEXIBLE, GROUPS, VERSION, Scene
 from metaballs_cli.scene.origins import Rank
-from metaballs_cli.scene.rules import idle_keys
 from metaballs_cli.scene.seeds import Seed
 
 TABLE_LISTS = ("pose", "ball")  # written as [[pose]] and [[ball]]

@@ -11,7 +11,7 @@ from metaballs_cli.assets.fontnames import font_file
 from metaballs_cli.catalog.presets import PRESET_FOLDER, presets
 from metaballs_cli.errors import InputError, shown
 from metaballs_cli.invalid import Invalid
-from metaballs_cli.scene import rules
+from metaballs_cli.scene import enforcing
 from metaballs_cli.scene.checks import checked
 from metaballs_cli.scene.declare import ReadContext, read_key, read_values, tidy_keys
 from metaballs_cli.scene.given_again import with_files_supplied
@@ -136,7 +136,7 @@ def _without_replaced(scene: Scene, given: dict[str, Any]) -> Scene:
     if _is_overlay(scene):  # it must not hide what is behind an overlay
         replaced.discard("background")
     for key in replaced:
-        scene = rules.without(scene, key)
+        scene = enforcing.without(scene, key)
     return scene
 
 
@@ -191,7 +191,7 @@ def _below_flags(scene: Scene) -> Scene:
     origins = {key: origin._replace(rank=min(origin.rank, Rank.FILE)) for key, origin in scene.origins.items()}
     for key in ("frames", "style", "edges", "background"):
         if key not in origins:  # it was worked out, and will be again
-            scene = rules.without(scene, key)
+            scene = enforcing.without(scene, key)
     return scene.unchecked(origins=origins)
 
 

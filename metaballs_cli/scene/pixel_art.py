@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from metaballs_cli import limits
 from metaballs_cli.scene.declare import settings_of
+from metaballs_cli.scene.enforcing import overruled, without
 from metaballs_cli.scene.model import Scene
-from metaballs_cli.scene.rules import overruled, without
 
 # The settings that make colours of their own unless they are left at their defaults, and how.
 ADDING_COLORS = {

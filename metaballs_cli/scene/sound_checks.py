@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from metaballs_cli.invalid import Invalid
-from metaballs_cli.scene import rules
+from metaballs_cli.scene import enforcing
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.curves import Curve
 from metaballs_cli.scene.declare import settings_of
@@ -26,7 +26,7 @@ def _by_level(color: Curve[Color]) -> Curve[Color]:
 
 def _with_shared_colors(scene: Scene) -> Scene:
     """Where a higher layer chose a style whose colours belong to no ball, they follow the level, not the spectrum."""
-    if scene.color and not scene.style_traits.colors_balls and rules.overruled(scene, "color", by=("style",)):
+    if scene.color and not scene.style_traits.colors_balls and enforcing.overruled(scene, "color", by=("style",)):
         return scene.unchecked(color=tuple(_by_level(color) for color in scene.color))
     return scene
 
@@ -49,7 +49,7 @@ def with_sound(scene: Scene) -> Scene:
         scene = scene.unchecked(loop=False)
     for key in ("frames", "duration"):
         if key in scene.origins and not _is_chosen(scene, key):
-            scene = rules.without(scene, key)
+            scene = enforcing.without(scene, key)
     return _with_shared_colors(scene).unchecked(sound=sound)
 
 

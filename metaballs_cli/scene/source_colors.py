@@ -11,8 +11,8 @@ from metaballs_cli.scene.bands import bands_of
 from metaballs_cli.scene.color import BLACK, WHITE, Color, decode_light, to_oklab
 from metaballs_cli.scene.color_syntax import SOURCE
 from metaballs_cli.scene.curves import constant
+from metaballs_cli.scene.enforcing import overruled, without
 from metaballs_cli.scene.model import Scene
-from metaballs_cli.scene.rules import overruled, without
 
 if TYPE_CHECKING:
     from metaballs_cli.assets.logos.swatch import Swatch
