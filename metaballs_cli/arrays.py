@@ -1,6 +1,7 @@
 """Rectangles of pixels, and the array operations that several stages share."""
 
 import math
+import mmap
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
@@ -18,6 +19,8 @@ Size = tuple[int, int]  # width, height
 Number = TypeVar("Number", bound=np.generic)
 
 STRIP_PIXELS = 1 << 16  # temporaries of this size stay in the processor's cache
+FRACTION_BITS = 8  # of 16-bit fixed point
+ONE = 1 << FRACTION_BITS
 WORD_BITS = 3  # a 64-bit word holds 2 ** 3 truth values
 WORTHWHILE_RUN = 16  # pixels of one value, on average, for which repeating beats looking up
 
@@ -106,6 +109,14 @@ class Box(NamedTuple):
         rows = slice(self.top - outer.top, self.bottom - outer.top)
         columns = slice(self.left - outer.left, self.right - outer.left)
         return rows, columns
+
+
+def shared_memory(size: int) -> mmap.mmap:
+    """Zeros that copies of this process share. Only the pages that are used take memory."""
+    try:
+        return mmap.mmap(-1, size)
+    except OSError as error:
+        raise MemoryError from error
 
 
 def cropped(values: NDArray[Number], box: Box, wanted: Box, outside: int = 0) -> NDArray[Number]:

@@ -43,6 +43,8 @@ def tuned() -> Iterator[None]:
     _is_ours = True
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the cores that we need
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")  # and so would OpenCV's
+    if hasattr(signal, "SIGCHLD"):  # if it was left ignored, we could not learn how ffmpeg or a copy had ended
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     _keep_freed_memory()
     try:

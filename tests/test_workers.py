@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import run, small
+from helpers import decoded, run, small
 
 from metaballs_cli.arrays import true_places
 from metaballs_cli.pipeline.clip import Clip
@@ -134,6 +134,21 @@ def test_copies_do_not_outlive_a_command_that_is_killed():
     while any(map(is_running, copies)):
         time.sleep(0.01)
     assert process.returncode == -signal.SIGKILL
+
+
+@needs_copies
+def test_a_command_that_inherits_an_ignored_sigchld_still_renders():
+    run(
+        "render --size 64 --finish clay --frames 4 out.gif",
+        preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN),
+    )
+    assert len(decoded("out.gif")) == 4
+
+
+def test_the_largest_frame_that_copies_hand_on_fits():
+    for jobs in (1, 2):
+        run(f"render --size 1000 --style mix --grain 0.3 --frames 3 --jobs {jobs} {jobs}.apng")
+    assert Path("1.apng").read_bytes() == Path("2.apng").read_bytes()
 
 
 @pytest.mark.parametrize("size", [0, 5, 70_000, 70_003])

@@ -1,13 +1,12 @@
 """The buffer that brushes are added into and that decays. It is written once, over its number format."""
 
 import math
-import mmap
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from metaballs_cli.arrays import Box, Floats, Steps, strips
+from metaballs_cli.arrays import Box, Floats, Steps, shared_memory, strips
 
 
 class Precision(NamedTuple):
@@ -117,7 +116,7 @@ class Buffer:
 
     def share(self) -> None:
         """Moves an empty buffer's values to where copies of this process see them too. They hand on its `extent`."""
-        memory = mmap.mmap(-1, self._values.nbytes)
+        memory = shared_memory(self._values.nbytes)
         self._values = np.frombuffer(memory, self._values.dtype).reshape(self._values.shape)
 
     @property

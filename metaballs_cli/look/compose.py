@@ -12,7 +12,7 @@ from metaballs_cli.look.stages import Layers
 from metaballs_cli.look.wash import Wash, lay_on_picture, on_color
 from metaballs_cli.scene.color import CLEAR
 
-STRIP_PIXELS = 1 << 19  # fewer would have threads pass the GIL more often
+PIXELS_LAID_AT_ONCE = 1 << 19  # fewer would have threads pass the GIL more often
 MOST_PICKED = 0.15  # of the pixels; blending them all is quicker than picking out more
 
 
@@ -78,7 +78,7 @@ def composed(layers: Layers, backdrop: Backdrop, number: int) -> Frame:
     pixels = base.over(box)  # no one else has `base`, so it can be drawn on
     if drawing.box:
         under = pixels[drawing.box.within(box)]
-        for rows in strips(under.shape, STRIP_PIXELS):
+        for rows in strips(under.shape, PIXELS_LAID_AT_ONCE):
             strip = drawing.box._replace(top=drawing.box.top + rows.start, bottom=drawing.box.top + rows.stop)
             _lay(colors_in(drawing, strip), under[rows])
     return ColorFrame(drawing.size, box, pixels, base.outside)

@@ -6,20 +6,18 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from metaballs_cli.arrays import Box, Colors, Number
+from metaballs_cli.arrays import FRACTION_BITS, ONE, Box, Colors, Number
 from metaballs_cli.look import bayer
 from metaballs_cli.look.enlarge import Grid
 from metaballs_cli.look.frames import unpack
 from metaballs_cli.look.imaging import interleaved
 
-FRACTION_BITS = 8
-ONE = 1 << FRACTION_BITS
 FINE_WHITE = 255 * ONE
 Fine = NDArray[np.uint16]  # with ONE step to a level
 CHANNELS = 4
 # A strip's temporaries should stay in the processor's cache, but each strip also enlarges a border in vain.
 STRIP_CELLS = 18  # rows of them
-STRIP_PIXELS = (1 << 17, 1 << 21)  # at least and at most
+STRIP_AREAS = (1 << 17, 1 << 21)  # pixels, at least and at most
 
 
 @lru_cache(maxsize=8)
@@ -31,7 +29,7 @@ def _pattern(width: int, height: int) -> Fine:
 
 def strips_of(grid: Grid) -> Iterator[Grid]:
     box, cell = grid
-    fewest, most = (pixels // (box.size[0] * cell) for pixels in STRIP_PIXELS)
+    fewest, most = (pixels // (box.size[0] * cell) for pixels in STRIP_AREAS)
     rows = cell * max(1, fewest, min(STRIP_CELLS, most))
     for top in range(grid.covered.top, box.bottom, rows):
         yield Grid(Box(box.left, top, box.right, top + rows) & box, cell)

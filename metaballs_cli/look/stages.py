@@ -1,6 +1,6 @@
 """What the stages of a look declare, and what they hand to each other.
 
-A stage is made once for a scene. It then runs on several threads at once, so it changes neither itself nor its input.
+A stage is made once for a scene. It then runs on several workers at once, so it changes neither itself nor its input.
 """
 
 from typing import TYPE_CHECKING

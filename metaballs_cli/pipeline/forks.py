@@ -6,13 +6,16 @@ Copies share only memory that was made to be shared, so a task's only effect is 
 import os
 import pickle
 import signal
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, cycle, islice
 from typing import IO, Any, NoReturn, TypeVar
 
 from metaballs_cli import process
+from metaballs_cli.arrays import shared_memory
 from metaballs_cli.errors import RenderError
 from metaballs_cli.pipeline.relay import Baton
+from metaballs_cli.pipeline.schedule import FORKED_PICTURE
 from metaballs_cli.signals import STOP_SIGNALS, uninterrupted
 
 T = TypeVar("T")
@@ -20,6 +23,7 @@ R = TypeVar("R")
 
 LENGTH_BYTES = 8
 SLOTS = 2  # a copy may give a second value before its first is taken, but never a third
+SLOT_BYTES = 5 * FORKED_PICTURE  # a frame of four channels, and room to spare
 NO_MORE = ()  # what a copy sends after its last result
 
 
@@ -28,22 +32,21 @@ class _Mailbox:
 
     def __init__(self) -> None:
         self._reading_end, self._writing_end = os.pipe()
-        self._slots = [os.memfd_create("metaballs") for _ in range(SLOTS)]
+        self._slots = [shared_memory(SLOT_BYTES) for _ in range(SLOTS)]
         self._next_slots = cycle(self._slots)  # the giver and the taker each have their own copy of this
 
     def put(self, value: object) -> None:
         data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-        if os.pwrite(next(self._next_slots), data, 0) < len(data):
-            raise MemoryError
+        next(self._next_slots)[: len(data)] = data
         os.write(self._writing_end, len(data).to_bytes(LENGTH_BYTES))
 
     def get(self) -> Any:
         length = int.from_bytes(os.read(self._reading_end, LENGTH_BYTES))
-        return pickle.loads(os.pread(next(self._next_slots), length, 0))
+        return pickle.loads(next(self._next_slots)[:length])
 
     def close(self) -> None:
-        for descriptor in (self._reading_end, self._writing_end, *self._slots):
-            os.close(descriptor)
+        os.close(self._reading_end)
+        os.close(self._writing_end)
 
 
 def _batons(mailboxes: list[_Mailbox], first: T) -> Iterator[Baton[T]]:
@@ -62,6 +65,7 @@ def _serve(work: Callable[[T], R], items: Iterable[T], results: IO[bytes]) -> No
         for item in items:
             send((work(item),))
     except Exception as error:
+        error.add_note(traceback.format_exc())  # which pickling would lose
         send(error)
     else:
         send(NO_MORE)
@@ -111,7 +115,7 @@ class Forks:
             self._children.append(child)
 
     def map(self, work: Callable[[T], R], items: Iterable[T], ahead: int) -> Iterator[R]:
-        """`work` of each item, in order. Each copy works as far ahead as its pipe has room for."""
+        """`work` of each item, in order. Whatever `ahead` is, a copy works as far ahead as its pipe has room for."""
         for index in range(self._copies):
             self._fork(work, islice(items, index, None, self._copies))
         for results in cycle(self._results):

@@ -10,7 +10,7 @@ from metaballs_cli.pipeline.renderer import Renderer
 HERE = 0  # no frames ahead: the work is done on the calling thread
 
 # A small picture is many short numpy calls, and threads would spend longer passing the GIL than they save.
-TINY_PICTURE = 12_000  # pixels, up to which there are no threads at all
+TINY_PICTURE = 12_000  # pixels, up to which threads are of no use
 SMALL_PICTURE = 50_000  # up to which they only encode...
 SMALL_FLAT_PICTURE = 300_000  # ...or this many, for a flat look
 FORKED_PICTURE = 1_000_000  # up to which any other look is quicker in processes, despite their copying
@@ -35,9 +35,10 @@ class Schedule(NamedTuple):
         affordable = PIXELS_IN_FLIGHT // pixels
         threads = min(jobs, affordable)
         suits_processes = traces or (not look.flat and pixels <= FORKED_PICTURE)
-        if threads > 1 and suits_processes and not look.reads_video and process.can_fork():
+        if suits_processes and not look.reads_video and process.can_fork():
             copies = min(threads, default_jobs())  # each has its own brushes, so more than the cores only take memory
-            return Schedule(copies, ahead=copies, forks=True)
+            if copies > 1:
+                return Schedule(copies, ahead=copies, forks=True)
         if threads <= 1 or pixels <= TINY_PICTURE:
             return Schedule(workers=0, ahead=HERE)
         if pixels <= (SMALL_FLAT_PICTURE if look.flat else SMALL_PICTURE):

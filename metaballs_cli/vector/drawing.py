@@ -116,7 +116,7 @@ def _squares(frame: Frame) -> Drawing:
 
 
 def draw(clip: Clip, field: Field, tolerance: float) -> Drawing:
-    """One frame, from any thread."""
+    """One frame, from any worker."""
     scene = clip.scene
     if scene.is_pixel_art:
         return _squares(clip.look.shade(field))

@@ -4,11 +4,9 @@ A pixel's index depends only on its colour and its place. So what is still in th
 nothing is left behind by what moves, and frames can be converted in any order.
 """
 
-import mmap
-
 import numpy as np
 
-from metaballs_cli.arrays import Colors, Indices, changes_in, look_up, strips
+from metaballs_cli.arrays import Colors, Indices, changes_in, look_up, shared_memory, strips
 from metaballs_cli.export.gif.alpha import one_bit
 from metaballs_cli.export.gif.blocks import CLEAR_COLOR
 from metaballs_cli.export.gif.clusters import nearest, rgb_rows
@@ -55,9 +53,7 @@ class Quantizer:
         self._colors = palette.colors
         if self._transparent:
             self._colors = np.concatenate([palette.colors, np.array([CLEAR_COLOR], PACKED)])
-        # A map takes memory only for the small pages that are written, and a clip has few of all the colours.
-        memory = mmap.mmap(-1, RGB_COLORS * CHOICES)
-        self._table = np.frombuffer(memory, np.uint8)
+        self._table = np.frombuffer(shared_memory(RGB_COLORS * CHOICES), np.uint8)  # a clip uses little of it
         width, _ = clip.size
         self._pattern = np.tile(BAYER, (1, width // BAYER_SIDE + 2))  # wide enough to start at any column
 

@@ -6,13 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from metaballs_cli.arrays import Bytes, Floats
+from metaballs_cli.arrays import FRACTION_BITS, ONE, Bytes, Floats
 from metaballs_cli.engine.buffer import saturating_sum
 from metaballs_cli.look.finishes.sphere import SPHERE_WIDTH, Patch
 from metaballs_cli.look.imaging import colors_from, enlarged, planes_of
 
-FRACTION_BITS = 8  # the sums are in 16-bit fixed point
-ONE = 1 << FRACTION_BITS
 VIVID_BITS = 7  # one fewer, as it has a sign
 MOST_VIVID = (1 << VIVID_BITS) - 1
 NO_VIVID = 128  # in its byte
