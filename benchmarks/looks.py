@@ -74,7 +74,7 @@ def cases() -> dict[str, Scene]:
 def run(_: Path) -> None:
     loop = milliseconds_of_bare_loop()
     title = f"Looks (the buffer loop takes {loop:.2f} ms)"
-    table(title, "Look", "One thread", "Default jobs", "Against the plain loop", "`frames()`")
+    table(title, "Look", "One job", "Default jobs", "Against the plain loop", "`frames()`")
     for name, scene in cases().items():
         alone = milliseconds_a_frame(scene, jobs=1)
         pooled = milliseconds_a_frame(scene, jobs=default_jobs())

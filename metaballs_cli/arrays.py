@@ -22,6 +22,7 @@ STRIP_PIXELS = 1 << 16  # temporaries of this size stay in the processor's cache
 FRACTION_BITS = 8  # of 16-bit fixed point
 ONE = 1 << FRACTION_BITS
 WORD_BITS = 3  # a 64-bit word holds 2 ** 3 truth values
+MOST_USED_WORDS = 0.2  # with more, ruling out the rest does not pay
 WORTHWHILE_RUN = 16  # pixels of one value, on average, for which repeating beats looking up
 
 
@@ -144,6 +145,8 @@ def true_places(mask: Mask) -> Integers:
     in_words = flat.size >> WORD_BITS << WORD_BITS
     words = flat[:in_words].view(np.uint64)
     used = (words != 0).nonzero()[0]
+    if len(used) > len(words) * MOST_USED_WORDS:
+        return flat.nonzero()[0]
     among_used = words.take(used).view(bool).nonzero()[0]
     skipped_words = used - np.arange(len(used))
     places = among_used + (skipped_words << WORD_BITS).take(among_used >> WORD_BITS)

@@ -54,6 +54,8 @@ def started(line):
         "--finish glass --text Hi --motion gather --frames 30 out.apng",
         "--glow --trail hold --decay 0.9 --range 7:25 out.webp",
         "--motion flood --finish clay --frames 20 out.apng",
+        "--size 160x90 --balls 40 --frames 30 out.gif",
+        "--size 160x90 --frames 30 out.y4m",
         "--frames 30 out.svg",
         "--frames 30 out.json",
     ],

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from PIL import ExifTags, Image
 from metaballs_cli.export.formats import BEST_QUALITY, DEFAULT_QUALITY
 from metaballs_cli.export.job import Job, writer_of_stills
 from metaballs_cli.export.ownership import PNG_MARK
-from metaballs_cli.export.through_file import through_file
+from metaballs_cli.export.scratch_files import ScratchFiles
 from metaballs_cli.look.frames import Frame
 from metaballs_cli.pipeline.clip import Shot
 
@@ -46,7 +47,8 @@ def _srgb_tag() -> bytes:
 def _compressed(frame: Frame, quality: int, folder: Path) -> bytes:
     image = Image.frombuffer("RGBX", frame.size, frame.channels(4))
     save = partial(image.save, format="JPEG", quality=quality, subsampling=FULL_CHROMA, exif=_srgb_tag())
-    return through_file(save, folder)
+    with closing(ScratchFiles(folder)) as files:
+        return files.written_by(save)
 
 
 def stills(job: Job, numbers: Iterable[int]) -> Iterator[tuple[int, bytes]]:

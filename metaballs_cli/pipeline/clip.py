@@ -11,7 +11,7 @@ from metaballs_cli.engine.fields import Field
 from metaballs_cli.engine.steps import Step, exact_steps
 from metaballs_cli.look.frames import Frame
 from metaballs_cli.pipeline.renderer import Renderer, shrunk
-from metaballs_cli.pipeline.schedule import Schedule
+from metaballs_cli.pipeline.schedule import Results, Schedule
 from metaballs_cli.pipeline.tasks import Run, Stages
 
 D = TypeVar("D")
@@ -91,8 +91,8 @@ class Clip:
         with closing(small.look):
             return [small.glimpse(number, self._report) for number in [*middles, *also]]
 
-    def _run(self, stages: Stages[D, T], numbers: Iterable[int] | None, *, traces: bool) -> Generator[T]:
-        schedule = Schedule.of(self.renderer, min(self.jobs, self.count), traces=traces)
+    def _run(self, stages: Stages[D, T], numbers: Iterable[int] | None, kind: Results) -> Generator[T]:
+        schedule = Schedule.of(self.renderer, min(self.jobs, self.count), kind)
         steps = exact_steps(self.scene, map(self.scene.scene_frame, self.numbers() if numbers is None else numbers))
         made = 0
         with closing(self.look), closing(Run(self.renderer, schedule, stages).through(steps)) as tasks:
@@ -108,13 +108,14 @@ class Clip:
 
     def map_fields(self, trace: Callable[[Field], T], *, numbers: Iterable[int] | None = None) -> Generator[T]:
         """`trace` of every field, in order, for outputs that shade nothing."""
-        return self._run(Stages(draw=lambda field: field, encode=lambda field, _: trace(field)), numbers, traces=True)
+        return self._run(Stages(draw=lambda field: field, encode=lambda field, _: trace(field)), numbers, Results.PATHS)
 
     def map(
         self,
         encode: Callable[[Shot], T],
         *,
         pairs: bool = False,
+        results: Results = Results.COMPRESSED,
         numbers: Iterable[int] | None = None,
         convert: Callable[[Frame], Frame] | None = None,
     ) -> Generator[T]:
@@ -132,4 +133,4 @@ class Clip:
         def encode_after(shot: Shot, before: Shot | None) -> T:
             return encode(shot._replace(previous=before.frame) if before else shot)
 
-        return self._run(Stages(shade, encode_after, pairs), numbers, traces=False)
+        return self._run(Stages(shade, encode_after, pairs), numbers, results)

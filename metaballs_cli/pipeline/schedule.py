@@ -1,9 +1,10 @@
 """Who makes the frames, threads or processes, and how far ahead they work."""
 
 import math
+from enum import Enum
 from typing import NamedTuple
 
-from metaballs_cli import process
+from metaballs_cli import limits, process
 from metaballs_cli.pipeline.cores import default_jobs
 from metaballs_cli.pipeline.renderer import Renderer
 
@@ -13,11 +14,18 @@ HERE = 0  # no frames ahead: the work is done on the calling thread
 TINY_PICTURE = 12_000  # pixels, up to which threads are of no use
 SMALL_PICTURE = 50_000  # up to which they only encode...
 SMALL_FLAT_PICTURE = 300_000  # ...or this many, for a flat look
-FORKED_PICTURE = 1_000_000  # up to which any other look is quicker in processes, despite their copying
 SPARE_FRAMES = 2  # that wait for a thread, which evens out the work
 SPARE_SMALL_FRAMES = 30  # which take little memory, and let drawing run on while the encoders have both cores
 MANY_THREADS = 4  # with which painting in order would hold the others up
 PIXELS_IN_FLIGHT = 70_000_000  # keeps the largest pictures within 2 GB, whatever the number of jobs
+
+
+class Results(Enum):
+    """What the workers hand back, and the pixels up to which processes are quicker, despite their copying."""
+
+    RAW = 300_000
+    COMPRESSED = 1_000_000
+    PATHS = limits.PIXELS  # tracing is mostly Python at any size
 
 
 class Schedule(NamedTuple):
@@ -28,14 +36,13 @@ class Schedule(NamedTuple):
     merges: bool = False  # each frame's stamps are summed first: more work in all, but less of it in turn
 
     @staticmethod
-    def of(renderer: Renderer, jobs: int, *, traces: bool) -> "Schedule":
-        """`traces` is for vector formats, which are mostly Python at any size."""
+    def of(renderer: Renderer, jobs: int, results: Results) -> "Schedule":
         look = renderer.look
         pixels = math.prod(renderer.scene.output_size)
         affordable = PIXELS_IN_FLIGHT // pixels
         threads = min(jobs, affordable)
-        suits_processes = traces or (not look.flat and pixels <= FORKED_PICTURE)
-        if suits_processes and not look.reads_video and process.can_fork():
+        is_trivial = look.flat and pixels <= TINY_PICTURE and results is not Results.PATHS
+        if pixels <= results.value and not is_trivial and not look.reads_video and process.can_fork():
             copies = min(threads, default_jobs())  # each has its own brushes, so more than the cores only take memory
             if copies > 1:
                 return Schedule(copies, ahead=copies, forks=True)

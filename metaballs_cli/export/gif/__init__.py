@@ -4,7 +4,6 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from metaballs_cli.arrays import Box, Colors, Indices
 from metaballs_cli.export.formats import BEST_QUALITY, DEFAULT_QUALITY
 from metaballs_cli.export.gif import blocks, still_parts
 from metaballs_cli.export.job import Job, Writer
+from metaballs_cli.export.scratch_files import ScratchFiles
 from metaballs_cli.look.chain import Look
 from metaballs_cli.look.frames import Frame, PaletteFrame
 from metaballs_cli.pipeline.clip import Shot
@@ -65,8 +65,8 @@ def _converter(job: Job) -> Callable[[Frame], PaletteFrame]:
 class _Encoder:
     """Compresses frames, on several workers at once."""
 
-    def __init__(self, scratch: Path, first_number: int) -> None:
-        self._scratch = scratch
+    def __init__(self, files: ScratchFiles, first_number: int) -> None:
+        self._files = files
         self._first_number = first_number
 
     def opaque(self, shot: Shot) -> Picture:
@@ -94,7 +94,7 @@ class _Encoder:
         return Picture(box, frame.palette, clear_index, data=data)
 
     def _compressed(self, indices: Indices, colors: int) -> bytes:
-        return blocks.image_data(indices, colors, self._scratch)
+        return blocks.image_data(indices, colors, self._files)
 
 
 def _pieces(job: Job, encoder: _Encoder) -> Generator[bytes]:
@@ -119,7 +119,8 @@ def _pieces(job: Job, encoder: _Encoder) -> Generator[bytes]:
 
 
 def write(job: Job) -> None:
-    with closing(_pieces(job, _Encoder(job.outlet.scratch, job.clip.span.start))) as pieces:
+    files = ScratchFiles(job.outlet.scratch)
+    with closing(files), closing(_pieces(job, _Encoder(files, job.clip.span.start))) as pieces:
         job.outlet.write(pieces)
 
 

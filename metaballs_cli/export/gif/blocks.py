@@ -1,12 +1,11 @@
 """The blocks of a GIF file. Pillow compresses the pixels, and we write what goes around them."""
 
 import struct
-from pathlib import Path
 
 from PIL import Image, ImageFile
 
 from metaballs_cli.arrays import Box, Colors, Indices, Size
-from metaballs_cli.export.through_file import through_file
+from metaballs_cli.export.scratch_files import ScratchFiles
 from metaballs_cli.look.frames import unpack
 
 MOST_COLORS = 256
@@ -80,10 +79,10 @@ def descriptor(box: Box, own_palette: Colors | None) -> bytes:
     return place + bytes([flags]) + table
 
 
-def image_data(indices: Indices, colors: int, folder: Path) -> bytes:
+def image_data(indices: Indices, colors: int, files: ScratchFiles) -> bytes:
     """LZW blocks. Pillow's `save` would always use 8-bit codes."""
     image = Image.fromarray(indices)
     bits = _index_bits(colors)
     tile = ImageFile._Tile("gif", (0, 0, *image.size), offset=0, args=("L", bits))
-    codes = through_file(lambda file: ImageFile._save(image, file, [tile]), folder)
+    codes = files.written_by(lambda file: ImageFile._save(image, file, [tile]))
     return b"".join([bytes([bits]), codes, END_OF_BLOCK])

@@ -10,6 +10,7 @@ from metaballs_cli.arrays import Bytes
 from metaballs_cli.export.job import FOR_EVER, Job, Writer
 from metaballs_cli.look.frames import Frame
 from metaballs_cli.pipeline.clip import Clip
+from metaballs_cli.pipeline.schedule import Results
 
 STALL_SECONDS = 0.25  # any later than this, a stream carries on from where it is rather than rush to catch up
 
@@ -41,7 +42,9 @@ def _paced(frames: Iterator[Bytes], fps: Fraction) -> Iterator[Bytes]:
 
 def _pieces(job: Job, framing: Framing) -> Iterator[bytes | memoryview]:
     clip = job.clip
-    frames: Iterator[Bytes] = clip.map(lambda shot: framing.pixels(shot.frame), numbers=_numbers(job))
+    frames: Iterator[Bytes] = clip.map(
+        lambda shot: framing.pixels(shot.frame), results=Results.RAW, numbers=_numbers(job)
+    )
     if job.options.realtime:
         frames = _paced(frames, clip.fps)
     for pixels in frames:

@@ -20,6 +20,7 @@ from metaballs_cli.export.yuv import BT601, BT709, yuv420
 from metaballs_cli.look.chain import Look
 from metaballs_cli.look.frames import Frame, PaletteFrame, unpack
 from metaballs_cli.pipeline.clip import Clip
+from metaballs_cli.pipeline.schedule import Results
 from metaballs_cli.scene.model import Scene
 
 # The pixels are sRGB. Told BT.709's transfer, Safari would lighten them, and they would not match the page.
@@ -173,7 +174,7 @@ def encode(codec: Codec, job: Job, stream_arguments: list[str]) -> None:
     feed = _feed_for(codec, clip.look)
     arguments = [*_input_arguments(codec, clip, feed), *stream_arguments, "-threads", str(clip.jobs)]
     arguments += [*container_arguments(codec, clip.fps), ffmpeg.address(job.outlet.path)]
-    with closing(clip.map(lambda shot: feed.convert(shot.frame))) as frames:
+    with closing(clip.map(lambda shot: feed.convert(shot.frame), results=Results.RAW)) as frames:
         ffmpeg.run(arguments, (frame.data for frame in frames))
     if not job.outlet.path.exists() or not job.outlet.path.stat().st_size:
         raise RenderError("ffmpeg finished without writing anything")
