@@ -20,9 +20,14 @@ TINY_ALPHA = 1e-6  # to divide by, where everything is clear
 RIM = 4  # pixels along a side of a box, in which to look for a change first
 
 
+def as_colors(channels: Bytes) -> Colors:
+    """A view of an array whose last axis is four channels."""
+    return channels.view(PACKED)[..., 0]
+
+
 def pack(colors: Sequence[Color] | NDArray[np.number]) -> Colors:
     """From colours, or from an array whose last axis is their four channels."""
-    return np.ascontiguousarray(colors, np.uint8).view(PACKED)[..., 0]
+    return as_colors(np.ascontiguousarray(colors, np.uint8))
 
 
 def packed(color: Color) -> int:

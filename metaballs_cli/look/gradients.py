@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from metaballs_cli.arrays import Colors, Floats, Size, strips
+from metaballs_cli.arrays import ONE, Colors, Floats, Size, strips
 from metaballs_cli.look import bayer
 from metaballs_cli.look.frames import PACKED, TINY_ALPHA, unpack
 from metaballs_cli.scene.clock import Moment
@@ -15,7 +15,6 @@ from metaballs_cli.scene.model import Scene
 
 SHADES = 1 << 14  # along the gradient: several to a pixel
 STEPS_A_LEG = 64  # straight pieces that stand for a curved way from one colour to the next
-FINE_STEPS = 256  # to a level, before dithering
 SHORTEST = 1e-3  # pixels, for a radius or a repeat of none
 
 
@@ -111,15 +110,15 @@ def _shades(gradient: Gradient, positions: list[float], places: Floats, moment: 
 def _dithered(shades: Floats, entries: Floats) -> Colors:
     """Each pixel's shade. Whole levels alone would show as bands in a dark or gentle gradient."""
     # A shade's four channels are one 64-bit number, so that one look-up and one sum serve them all.
-    fine = np.rint(shades * 255 * FINE_STEPS).astype("<u2").view("<u8")[:, 0]
+    fine = np.rint(shades * 255 * ONE).astype("<u2").view("<u8")[:, 0]
     height, width = entries.shape
-    tile = (bayer.thresholds() * FINE_STEPS).astype("<u2")
+    tile = (bayer.thresholds() * ONE).astype("<u2")
     band = np.tile(tile, (1, width // len(tile) + 1))[:, :width].repeat(4, axis=1).view("<u8")
     picture = np.empty(entries.shape, PACKED)
     for rows in strips(entries.shape):
         sums = fine.take(entries[rows].astype(np.intp), mode="clip")
         sums += band[np.arange(height)[rows] % len(tile)]
-        unpack(picture)[rows] = (sums.view("<u2") // FINE_STEPS).reshape(-1, width, 4)
+        unpack(picture)[rows] = (sums.view("<u2") // ONE).reshape(-1, width, 4)
     return picture
 
 

@@ -1,4 +1,4 @@
-"""OpenCV's passes over whole pictures, on our arrays. Only the looks that need them import it."""
+"""OpenCV's passes over whole pictures, on our arrays. Only video and the looks that need them import it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from metaballs_cli.arrays import Box, Bytes, Colors, Floats, Mask
-from metaballs_cli.look.frames import OPAQUE, PACKED, Frame, PaletteFrame, unpack
+from metaballs_cli.look.frames import OPAQUE, PACKED, Frame, PaletteFrame, as_colors, unpack
 
 Array = NDArray[Any]
 
@@ -25,11 +25,6 @@ def _calls_opencv() -> Iterator[None]:
         if "Insufficient memory" in str(error):
             raise MemoryError from error
         raise
-
-
-def as_colors(channels: Array) -> Colors:
-    """A view of an array whose last axis is four channels."""
-    return channels.view(PACKED)[..., 0]
 
 
 @_calls_opencv()
@@ -79,20 +74,20 @@ def copy_where(mask: Mask, source: Colors, target: Colors) -> None:
 
 @_calls_opencv()
 def premultiplied(colors: Colors) -> Colors:
-    return as_colors(cv2.cvtColor(unpack(colors), cv2.COLOR_RGBA2mRGBA))
+    return as_colors(np.asarray(cv2.cvtColor(unpack(colors), cv2.COLOR_RGBA2mRGBA)))
 
 
 @_calls_opencv()
 def straight(colors: Colors) -> Colors:
     """The reverse of `premultiplied`."""
-    return as_colors(cv2.cvtColor(unpack(colors), cv2.COLOR_mRGBA2RGBA))
+    return as_colors(np.asarray(cv2.cvtColor(unpack(colors), cv2.COLOR_mRGBA2RGBA)))
 
 
 @_calls_opencv()
 def transformed(colors: Colors, matrix: Floats) -> Colors:
     """Each row of the matrix makes a channel, from a weight for red, green and blue and an offset. Alpha stays."""
     three_channels = cv2.transform(cv2.cvtColor(unpack(colors), cv2.COLOR_RGBA2RGB), matrix)  # four are far slower
-    opaque = as_colors(cv2.cvtColor(three_channels, cv2.COLOR_RGB2RGBA))
+    opaque = as_colors(np.asarray(cv2.cvtColor(three_channels, cv2.COLOR_RGB2RGBA)))
     opaque &= colors | ~OPAQUE
     return opaque
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaballs_cli.arrays import Box
+from metaballs_cli.arrays import Box, changes_in
 from metaballs_cli.engine.fields import Field
 from metaballs_cli.look.coverage import in_steps
 from metaballs_cli.look.fills.outline import line_width
@@ -107,7 +107,7 @@ def _squares(frame: Frame) -> Drawing:
     """Pixel art as it is drawn: a shape for each colour, with a box for each run of it along a row."""
     runs: dict[int, list[Box]] = defaultdict(list)
     for y, row in enumerate(frame.colors(frame.whole)):
-        starts = np.flatnonzero(np.append(True, row[1:] != row[:-1]))
+        starts = np.flatnonzero(changes_in(row))
         ends = np.append(starts[1:], len(row))
         for left, right, color in zip(starts.tolist(), ends.tolist(), row[starts].tolist(), strict=True):
             runs[color].append(Box(left, y, right, y + 1))

@@ -56,7 +56,7 @@ class Cells:
         """The pixels that these samples have a part in, in whole cells from the canvas's corner."""
         reach = (TAPS - 1) * self._border
         cells = Box(samples.left - reach, samples.top - reach, samples.right, samples.bottom)
-        pixels = Box(*(side * self._cell for side in cells))
+        pixels = cells.scaled(self._cell)
         return pixels.moved(self._canvas.left, self._canvas.top) & self._canvas if samples else Box()
 
     def reaching(self, levels: Floats, least: float) -> Box:

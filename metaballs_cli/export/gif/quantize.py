@@ -11,10 +11,11 @@ from metaballs_cli.export.gif.alpha import one_bit
 from metaballs_cli.export.gif.blocks import CLEAR_COLOR
 from metaballs_cli.export.gif.clusters import nearest, rgb_rows
 from metaballs_cli.export.gif.palette import Palette
+from metaballs_cli.look import bayer
 from metaballs_cli.look.frames import OPAQUE, PACKED, Frame, PaletteFrame
 from metaballs_cli.pipeline.clip import Clip
 
-BAYER = np.array([[0, 2], [3, 1]], PACKED)  # which of a colour's choices each pixel of a tile shows
+BAYER = bayer.order(2).astype(PACKED)  # which of a colour's choices each pixel of a tile shows
 BAYER_SIDE = len(BAYER)
 CHOICES = BAYER.size
 RGB_COLORS = 256**3

@@ -5,11 +5,12 @@ from itertools import pairwise
 import numpy as np
 
 from metaballs_cli.arrays import Indices
+from metaballs_cli.look import bayer
 from metaballs_cli.look.coverage import Coverage
 from metaballs_cli.look.fills import PaletteFill
 
 # Bayer's smallest matrix makes dots, a chequerboard and holes. The further patterns of larger ones look like noise.
-ORDER = np.array([[0, 2], [3, 1]], np.float32)
+ORDER = bayer.order(2)
 PATTERNS = ORDER.size
 PATTERN = ORDER / (PATTERNS - 1)  # how far through a span each pixel takes the next colour
 BAND_SHADED = 0.28  # of a band's width, at each of its sides; its middle stays flat

@@ -12,8 +12,7 @@ from metaballs_cli.engine.tints import Tints
 from metaballs_cli.look.coverage import Coverage
 from metaballs_cli.look.enlarge import Grid
 from metaballs_cli.look.fills import Fill
-from metaballs_cli.look.frames import ColorFrame, Frame, mixed, pack, packed, unpack
-from metaballs_cli.look.imaging import as_colors
+from metaballs_cli.look.frames import ColorFrame, Frame, as_colors, mixed, pack, packed, unpack
 from metaballs_cli.look.oklab import packed_from_oklab
 from metaballs_cli.scene.bands import Bands
 
