@@ -6,8 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import decoded, pixels, run, small, written
+from PIL import Image
 
 from metaballs_cli import load_scene, render
+from metaballs_cli.export.gif.subsets import Subsets
+from metaballs_cli.look.frames import OPAQUE
 
 ROOT = Path(__file__).parent.parent
 SHADED = [{"style": "gloss"}, {"style": "mix", "glow": True}]
@@ -41,7 +44,7 @@ def test_quality_trades_bytes_for_error(look):
     assert (np.diff(sizes) > 0).all()
 
 
-@pytest.mark.parametrize("preset, decibels", [("neon", 40.9), ("mercury", 47.0), ("candy", 45.1)])
+@pytest.mark.parametrize("preset, decibels", [("neon", 40.9), ("mercury", 47.0), ("candy", 45.1), ("jelly", 37.3)])
 def test_the_default_is_as_close_as_gifskis(preset, decibels):
     scene = load_scene(preset=preset)
     render(scene, "out.gif", range=range(10, 13))
@@ -54,6 +57,56 @@ def test_no_frame_keeps_anything_of_those_before_it(look):
     render(small(**look), "whole.gif")
     render(small(**look), "last.gif", range=range(11, 12))
     assert np.array_equal(decoded("whole.gif")[11], decoded("last.gif")[0])
+
+
+MANY_HUES = {"preset": "glass", "size": "320x180", "frames": 60}
+
+
+@pytest.fixture(scope="module")
+def many_hues(tmp_path_factory):
+    """The source frames, and those of their GIF."""
+    output = tmp_path_factory.mktemp("hues") / "out.gif"
+    render(load_scene(**MANY_HUES), output)
+    return pixels(load_scene(**MANY_HUES)), decoded(output)
+
+
+def test_a_clip_of_many_hues_is_closer_than_one_palette_could_be(many_hues):
+    source, shown = many_hues
+    strip = Image.fromarray(np.vstack(source[::6]))
+    one_palette = strip.quantize(256, kmeans=2, dither=Image.Dither.NONE).convert("RGB")
+    its_error = np.square(np.asarray(one_palette) - np.asarray(strip, float)).mean()
+    assert len(np.unique(shown[30].reshape(-1, 3), axis=0)) > 256
+    assert np.square(shown - source.astype(float)).mean() < 0.7 * its_error
+
+
+def test_many_hues_do_not_flicker(many_hues):
+    source, shown = many_hues
+    stayed = (source[1:] == source[:-1]).all(axis=-1)
+    assert stayed.mean() > 0.5
+    assert np.array_equal(shown[1:][stayed], shown[:-1][stayed])
+
+
+def test_many_hues_leave_no_marks_on_a_backdrop(many_hues):
+    source, shown = many_hues
+    was_covered = (source != source[0]).any(axis=(0, -1))
+    backdrop = pixels(load_scene(**MANY_HUES, strength=0))[0]
+    is_bare = (source[0] == backdrop).all(axis=-1) & (source[-1] == backdrop).all(axis=-1)
+    assert (is_bare & was_covered).sum() > 5000
+    assert np.array_equal(shown[0][is_bare], shown[-1][is_bare])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_frame_takes_any_number_of_entries_down_to_what_gif_holds(seed):
+    random = np.random.default_rng(seed)
+    colors = np.unique(random.integers(2**24, size=600)).astype(np.uint32) | OPAQUE
+    lasting = random.random(len(colors)) < 0.3
+    indices = random.integers(len(colors), size=(60, 80)).astype(np.uint16)
+    differs = random.random(indices.shape) < 0.8
+    palette, new_indices = Subsets(colors, lasting).of(indices, differs)
+    assert len(palette) == 255
+    assert np.array_equal(new_indices == 255, ~differs)
+    exact = differs & lasting[indices]
+    assert np.array_equal(palette[new_indices[exact]], colors[indices[exact]])
 
 
 def test_bytes_do_not_depend_on_jobs():

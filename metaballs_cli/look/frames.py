@@ -179,7 +179,10 @@ class ColorFrame(_Frame[np.uint32]):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PaletteFrame(_Frame[np.uint8]):
-    """Its pixels are indices into `palette`. They are a quarter of the bytes, and what GIF and PNG hold."""
+    """Its pixels are indices into `palette`. They are a quarter of the bytes, and what GIF and PNG hold.
+
+    Only a GIF's own quantizer makes longer palettes than a byte can index, and its indices are then 16 bits.
+    """
 
     palette: Colors
 

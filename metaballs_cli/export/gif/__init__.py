@@ -1,10 +1,10 @@
 """GIF, streamed. Each frame holds only the box that it changes."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from metaballs_cli.export.scratch_files import ScratchFiles
 from metaballs_cli.look.chain import Look
 from metaballs_cli.look.frames import Frame, PaletteFrame
 from metaballs_cli.pipeline.clip import Shot
+
+if TYPE_CHECKING:
+    from metaballs_cli.export.gif.subsets import Subsets
 
 TICKS_A_SECOND = 100
 SHORTEST_DELAY = 2  # browsers slow down anything shorter
@@ -46,22 +49,6 @@ def is_lossless(look: Look, quality: int | None) -> bool:
     return quality == BEST_QUALITY
 
 
-def _converter(job: Job) -> Callable[[Frame], PaletteFrame]:
-    """What turns a frame into GIF's colours."""
-    look = job.clip.look
-    if not is_lossless(look, job.quality) or (job.most_colors and not look.flat):
-        from metaballs_cli.export.gif.palette import choose_palette
-        from metaballs_cli.export.gif.quantize import Quantizer
-
-        most = job.most_colors or blocks.MOST_COLORS - 1  # one is left spare, for what is clear or still
-        return Quantizer(job.clip, choose_palette(job.clip, most, job.quality or DEFAULT_QUALITY)).indexed
-    if look.transparent:
-        from metaballs_cli.export.gif.alpha import with_one_clear_entry
-
-        return lambda frame: with_one_clear_entry(_already_indexed(frame), job.clip.scene.matte)
-    return _already_indexed
-
-
 class _Encoder:
     """Compresses frames, on several workers at once."""
 
@@ -82,6 +69,15 @@ class _Encoder:
             return Picture(box, frame.palette, spare_index, data=self._compressed(indices, colors=spare_index + 1))
         return Picture(box, frame.palette, None, data=self._compressed(indices, colors=len(frame.palette)))
 
+    def wide(self, subsets: "Subsets", shot: Shot) -> Picture:
+        """Only the pixels that changed, with the part of a wide palette that they need."""
+        frame = shot.frame
+        box = frame.changed_since(shot.previous)
+        differs = frame.differs(shot.previous, box) if shot.previous else np.ones(box.shape, bool)
+        palette, indices = subsets.of(_already_indexed(frame).over(box), differs)
+        clear_index = len(palette) if shot.previous else None
+        return Picture(box, palette, clear_index, data=self._compressed(indices, colors=len(palette) + 1))
+
     def transparent(self, shot: Shot) -> Picture:
         """Only clearing can make a pixel clear again, so each frame is drawn whole on a cleared canvas."""
         frame = _already_indexed(shot.frame)
@@ -97,14 +93,42 @@ class _Encoder:
         return blocks.image_data(indices, colors, self._files)
 
 
+def _exact_pictures(job: Job, encoder: _Encoder) -> Generator[Picture]:
+    clip = job.clip
+    if not clip.look.transparent:
+        return clip.map(encoder.opaque, pairs=True)
+    from metaballs_cli.export.gif.alpha import with_one_clear_entry
+
+    matte = clip.scene.matte
+    return clip.map(encoder.transparent, convert=lambda frame: with_one_clear_entry(_already_indexed(frame), matte))
+
+
+def _reduced_pictures(job: Job, encoder: _Encoder) -> Generator[Picture]:
+    from metaballs_cli.export.gif.palette import choose_palette
+    from metaballs_cli.export.gif.quantize import Quantizer, lasting_entries
+    from metaballs_cli.export.gif.subsets import Subsets
+
+    clip = job.clip
+    # Subsets save entries on what the frame before has left, so they need one, and a canvas that is not cleared.
+    may_widen = not job.most_colors and not clip.look.transparent and clip.scene.output_frames > 1
+    most = job.most_colors or blocks.MOST_OPAQUE_COLORS
+    palette = choose_palette(clip, most, job.quality or DEFAULT_QUALITY, may_widen=may_widen)
+    indexed = Quantizer(clip, palette).indexed
+    if clip.look.transparent:
+        return clip.map(encoder.transparent, convert=indexed)
+    if len(palette.colors) <= blocks.MOST_OPAQUE_COLORS:
+        return clip.map(encoder.opaque, convert=indexed, pairs=True)
+    subsets = Subsets(palette.colors, lasting_entries(palette))
+    return clip.map(partial(encoder.wide, subsets), convert=indexed, pairs=True)
+
+
 def _pieces(job: Job, encoder: _Encoder) -> Generator[bytes]:
     clip = job.clip
-    if clip.look.transparent:
-        pictures = clip.map(encoder.transparent, convert=_converter(job))
-        control = partial(blocks.frame_control, disposal=blocks.CLEAR_BOX)
+    if not is_lossless(clip.look, job.quality) or (job.most_colors and not clip.look.flat):
+        pictures = _reduced_pictures(job, encoder)
     else:
-        pictures = clip.map(encoder.opaque, convert=_converter(job), pairs=True)
-        control = partial(blocks.frame_control, disposal=blocks.LEAVE_BOX)
+        pictures = _exact_pictures(job, encoder)
+    control = partial(blocks.frame_control, disposal=blocks.CLEAR_BOX if clip.look.transparent else blocks.LEAVE_BOX)
     shared_palette = b""
     with closing(pictures):
         for index, picture in enumerate(pictures):

@@ -9,6 +9,7 @@ from metaballs_cli.export.scratch_files import ScratchFiles
 from metaballs_cli.look.frames import unpack
 
 MOST_COLORS = 256
+MOST_OPAQUE_COLORS = MOST_COLORS - 1  # with one left spare, for what is clear or still
 CLEAR_COLOR = 0  # the one packed colour that stands for a clear pixel
 LEAST_BITS = 2  # of an index
 LONGEST_SUB_BLOCK = 255

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from metaballs_cli.arrays import Colors, Floats, Indices, Integers
-from metaballs_cli.look.frames import unpack
+from metaballs_cli.look.frames import OPAQUE, pack, unpack
 
 BATCH = 512  # colours whose distances fit in the processor's cache
 REFINEMENTS = 6  # more gain under 0.1 dB...
@@ -20,12 +20,25 @@ def rgb_rows(colors: Colors) -> Floats:
     return unpack(colors)[:, :3].astype(np.float32)
 
 
+def opaque_colors(rows: Floats) -> Colors:
+    return pack(np.pad(rows, ((0, 0), (0, 1)))) | OPAQUE
+
+
+def weighted_means(colors: Floats, weights: Floats | Integers, owners: Integers | Indices, count: int) -> Floats:
+    """The mean colour of each of the first `count` owners. One that owns nothing gets NaN."""
+    totals = np.bincount(owners, weights, minlength=count)[:count]
+    sums = [np.bincount(owners, weights * levels, minlength=count)[:count] for levels in colors.T]
+    with np.errstate(invalid="ignore"):
+        means: Floats = np.column_stack(sums) / totals[:, None]
+    return means.round()
+
+
 def nearest(colors: Floats, entries: Floats) -> Indices:
     """The index of the entry nearest to each colour."""
     # Of the squared distance, only `entry * entry - 2 * color * entry` differs from one entry to the next.
     factors = np.vstack([-2 * entries.T, np.square(entries).sum(axis=1)])
     terms = np.column_stack([colors, np.ones(len(colors), np.float32)])
-    indices = np.empty(len(colors), np.uint8)
+    indices = np.empty(len(colors), np.min_scalar_type(len(entries)))
     for start in range(0, len(colors), BATCH):
         batch = slice(start, start + BATCH)
         indices[batch] = (terms[batch] @ factors).argmin(axis=1)
@@ -48,8 +61,12 @@ def _group(members: Integers, colors: Floats, weights: Floats) -> _Group:
     return _Group(members, center.round().astype(np.float32), error, widest_channel=int(errors.argmax()))
 
 
-def _split(colors: Floats, weights: Floats, most: int, price: float) -> Floats:
-    """The centres that are left by halving the worst group, again and again."""
+def split(colors: Floats, weights: Floats, most: int, price: float) -> Floats:
+    """Up to `most` centres for distinct colours, found by halving the worst group again and again.
+
+    It stops when the mean squared error is at most `price` times their number. So a single ramp gets few entries and
+    a small error, and a picture of many hues gets many entries and a larger one.
+    """
     groups = [_group(np.arange(len(colors)), colors, weights)]
     error = groups[0].error
     error_per_entry = price * float(weights.sum())
@@ -66,18 +83,10 @@ def _split(colors: Floats, weights: Floats, most: int, price: float) -> Floats:
     return np.array([group.center for group in groups])
 
 
-def clustered(colors: Floats, weights: Floats, *, fixed: Floats, most: int, price: float) -> Floats:
-    """Up to `most` entries to go with the `fixed` ones, for distinct colours.
-
-    Entries are added until the mean squared error is at most `price` times their number. So a single ramp gets few
-    entries and a small error, and a picture of many hues gets many entries and a larger one.
-    """
-    centers = _split(colors, weights, most, price)
-    for _ in range(FULL_REFINEMENTS if len(centers) == most else REFINEMENTS):
+def refined(centers: Floats, colors: Floats, weights: Floats, *, fixed: Floats, too_few: bool) -> Floats:
+    """Better centres, to go with the `fixed` ones."""
+    for _ in range(FULL_REFINEMENTS if too_few else REFINEMENTS):
         owners = nearest(colors, np.concatenate([centers, fixed]))
-        count = len(centers)
-        totals = np.bincount(owners, weights, minlength=count)[:count]
-        sums = [np.bincount(owners, weights * levels, minlength=count)[:count] for levels in colors.T]
-        used = totals > 0
-        centers[used] = (np.column_stack(sums)[used] / totals[used, None]).round()
+        means = weighted_means(colors, weights, owners, len(centers))
+        centers = np.where(np.isnan(means), centers, means).astype(np.float32)
     return centers

@@ -8,8 +8,8 @@ from metaballs_cli.arrays import Colors, Floats, Integers, Mask, Size
 from metaballs_cli.export.formats import BEST_QUALITY, DEFAULT_QUALITY
 from metaballs_cli.export.gif.alpha import one_bit
 from metaballs_cli.export.gif.blocks import CLEAR_COLOR
-from metaballs_cli.export.gif.clusters import clustered, nearest, rgb_rows
-from metaballs_cli.look.frames import OPAQUE, PACKED, ColorFrame, pack
+from metaballs_cli.export.gif.clusters import nearest, opaque_colors, refined, rgb_rows, split
+from metaballs_cli.look.frames import OPAQUE, PACKED, ColorFrame
 from metaballs_cli.pipeline.clip import Clip
 from metaballs_cli.scene.bands import bands_of
 from metaballs_cli.scene.clock import PERCENT, Time
@@ -30,11 +30,16 @@ ENTRIES_PER_EXACT_COLOR = 4  # so that most of the palette is left for shading
 CLUSTERED_PIXELS = 100_000  # more take longer, and give much the same colours
 COUNT_POWER = 0.85  # common colours weigh less than their count: an entry spent on them costs many bytes
 
-DEFAULT_PRICE = 0.2  # of an entry, in squared levels: see `clustered`
+DEFAULT_PRICE = 0.2  # of an entry, in squared levels: see `split`
 POINTS_A_TENFOLD_PRICE = 20  # of quality
 PRICED_SIDE = 640  # a larger picture stretches each band, so it gets more entries
 STILL_WITHIN = 8  # levels
 LEAST_MOVING_SHARE = 0.1  # so that quality still counts where nothing moves
+
+WORTH_WIDENING = 280  # entries; a palette for each frame adds up to a tenth to the bytes, which fewer would not repay
+WIDE_PALETTE = 345  # entries; with more, most frames have to merge so many that little is gained
+EXTRA_FOR_LASTING = 2  # more for each entry that stands still, as those take few bytes and little room in a frame
+MOST_LASTING = 190  # the first frame must hold them all, with room for what moves
 
 SLOPE_SPAN = 8  # sample pixels, enough to see past the source's own dither
 # A band of one entry is dithered from this width on. Dither costs bytes, so the width follows the quality.
@@ -46,6 +51,7 @@ BANDED_SHARE = 0.5  # of an entry's pixels
 class Palette(NamedTuple):
     colors: Colors  # opaque, from dark to light
     would_band: Mask  # the entries that mostly stand for slow gradients
+    lasting: Colors  # colours of the clip that stay where they are, such as a backdrop's
 
 
 def _color_stops(scene: Scene, most: int) -> list[int]:
@@ -102,6 +108,16 @@ def _moving_share(pictures: Colors, places: Integers) -> float:
     return float((np.abs(later - now).max(axis=1) > STILL_WITHIN).mean())
 
 
+def _lasting_colors(pictures: Colors, places: Integers) -> Colors:
+    """Of these pixels, those that are the same in the next two pictures. In one, they could be so by chance."""
+    now, later, last = (pictures.take(places + ahead * pictures[0].size, mode="wrap") for ahead in range(3))
+    return np.unique(now[(now == later) & (now == last)])
+
+
+def _count_used(centers: Floats, colors: Colors) -> int:
+    return len(np.unique(nearest(rgb_rows(colors), centers)))
+
+
 def _price(quality: int, size: Size) -> float:
     if quality == BEST_QUALITY:
         return 0
@@ -114,8 +130,8 @@ def _by_lightness(colors: Colors) -> Colors:
     return distinct[np.argsort(rgb_rows(distinct).sum(axis=1), kind="stable")]
 
 
-def choose_palette(clip: Clip, most: int, quality: int) -> Palette:
-    """As many colours as the quality is worth, up to `most`."""
+def choose_palette(clip: Clip, most: int, quality: int, *, may_widen: bool) -> Palette:
+    """As many colours as the quality is worth, up to `most`. With `may_widen`, a clip that is worth more gets them."""
     samples = _samples(clip)
     pictures = one_bit(np.array([frame.over(frame.whole) for frame in samples]), clip.scene.matte)
     backgrounds = one_bit(np.array([frame.background for frame in samples], PACKED), clip.scene.matte)
@@ -125,20 +141,28 @@ def choose_palette(clip: Clip, most: int, quality: int) -> Palette:
     places = np.flatnonzero(~np.isin(pixels, [CLEAR_COLOR, *exact], kind="sort"))
     if not len(places):
         colors = _by_lightness(exact if len(exact) else np.array([OPAQUE]))
-        return Palette(colors, would_band=np.zeros(len(colors), bool))
+        return Palette(colors, would_band=np.zeros(len(colors), bool), lasting=exact)
     if len(places) > CLUSTERED_PIXELS:  # at random, since even steps could fall in line with columns
         places = places[np.random.default_rng(0).integers(len(places), size=CLUSTERED_PIXELS)]
     distinct, kinds, counts = np.unique(pixels[places], return_inverse=True, return_counts=True)
     shades = rgb_rows(distinct)
     weights = counts.astype(np.float32) ** COUNT_POWER
     price = _price(quality, clip.scene.size) * max(_moving_share(pictures, places), LEAST_MOVING_SHARE)
-    centers = clustered(shades, weights, fixed=rgb_rows(exact), most=most - len(exact), price=price)
-    shading = pack(np.pad(centers, ((0, 0), (0, 1)))) | OPAQUE
-    colors = _by_lightness(np.concatenate([exact, shading]))
+    lasting = np.concatenate([exact, _lasting_colors(pictures, places)])
+    centers = split(shades, weights, most - len(exact), price)
+    is_full = len(centers) == most - len(exact)
+    if is_full and may_widen and len(split(shades, weights, WORTH_WIDENING, price)) == WORTH_WIDENING:
+        room = WIDE_PALETTE + EXTRA_FOR_LASTING * _count_used(centers, lasting) - len(exact)
+        more_centers = split(shades, weights, room, price=0)
+        if _count_used(more_centers, lasting) <= MOST_LASTING:
+            centers = more_centers
+    centers = refined(centers, shades, weights, fixed=rgb_rows(exact), too_few=is_full)
+    colors = _by_lightness(np.concatenate([exact, opaque_colors(centers)]))
 
     enlargement = max(clip.scene.size) / max(samples[0].size)
     widest_band = np.interp(quality, QUALITIES, WIDEST_BANDS)
     owners = nearest(shades, rgb_rows(colors))[kinds]
     is_banded = _slopes(pictures, places) / enlargement * widest_band < _steps(colors)[owners]
     banded_pixels = np.bincount(owners[is_banded], minlength=len(colors))
-    return Palette(colors, would_band=banded_pixels > BANDED_SHARE * np.bincount(owners, minlength=len(colors)))
+    would_band = banded_pixels > BANDED_SHARE * np.bincount(owners, minlength=len(colors))
+    return Palette(colors, would_band, lasting)

@@ -6,7 +6,7 @@ nothing is left behind by what moves, and frames can be converted in any order.
 
 import numpy as np
 
-from metaballs_cli.arrays import Colors, Indices, changes_in, look_up, shared_memory, strips
+from metaballs_cli.arrays import Colors, Indices, Mask, changes_in, look_up, shared_memory, strips
 from metaballs_cli.export.gif.alpha import one_bit
 from metaballs_cli.export.gif.blocks import CLEAR_COLOR
 from metaballs_cli.export.gif.clusters import nearest, rgb_rows
@@ -44,6 +44,11 @@ def _choices(colors: Colors, palette: Palette) -> Indices:
     return choices
 
 
+def lasting_entries(palette: Palette) -> Mask:
+    """Those that the palette's lasting colours are drawn with."""
+    return np.isin(np.arange(len(palette.colors)), _choices(palette.lasting, palette))
+
+
 class Quantizer:
     """Each colour's choices are worked out when it is first seen. Workers that race to it write the same values."""
 
@@ -54,7 +59,9 @@ class Quantizer:
         self._colors = palette.colors
         if self._transparent:
             self._colors = np.concatenate([palette.colors, np.array([CLEAR_COLOR], PACKED)])
-        self._table = np.frombuffer(shared_memory(RGB_COLORS * CHOICES), np.uint8)  # a clip uses little of it
+        index_type = np.min_scalar_type(len(palette.colors))
+        memory = shared_memory(RGB_COLORS * CHOICES * index_type.itemsize)  # a clip uses little of it
+        self._table = np.frombuffer(memory, index_type)
         width, _ = clip.size
         self._pattern = np.tile(BAYER, (1, width // BAYER_SIDE + 2))  # wide enough to start at any column
 
@@ -91,7 +98,7 @@ class Quantizer:
         background_is_dithered = (background != outside).any()
         box = frame.whole if background_is_dithered else frame.box
         colors = frame.colors(box)
-        indices = np.empty(box.shape, np.uint8)
+        indices = np.empty(box.shape, self._table.dtype)
         for rows in strips(box.shape):
             indices[rows] = self._indices(colors[rows], left=box.left, top=box.top + rows.start)
         return PaletteFrame(size=frame.size, box=box, pixels=indices, outside=outside, palette=self._colors)
