@@ -19,7 +19,7 @@ ZIP_READABLE = 0o644 << 16
 
 def _write_json(job: Job) -> None:
     if job.plays != FOR_EVER:
-        job.notes.append("a Lottie's player decides whether it loops: turn that off there, or write a .lottie")
+        job.notes.append("a Lottie's player decides whether it loops: turn that off there")
     job.outlet.write(document(job, fps=job.clip.fps))
 
 
