@@ -212,6 +212,22 @@ def test_a_sprite_sheet_and_its_atlas(look):
     assert sum(entry["duration"] for entry in entries) == 367
 
 
+@pytest.mark.parametrize("columns, grid", [(1, (1, 11)), (5, (5, 3)), (11, (11, 1)), (99, (11, 1))])
+def test_a_sprite_sheet_has_the_columns_asked_for(columns, grid):
+    scene = small(size="30x20", frames=11, columns=columns)
+    render(scene, "run.png", format="spritesheet")
+    sheet = decoded("run.png")[0]
+    assert sheet.shape[:2] == (22 * grid[1], 32 * grid[0])
+    x, y, w, h = json.loads(Path("run.json").read_text())["frames"]["run_0010"]["frame"].values()
+    assert np.array_equal(sheet[y : y + h, x : x + w], pixels(scene)[10])
+
+
+def test_columns_that_cannot_fit_are_refused():
+    with pytest.raises(InputError, match="change --columns"):
+        render(small(size=512, frames=100, columns=1), "run.png", format="spritesheet")
+    assert not Path("run.png").exists()
+
+
 def test_svg_traces_holes_as_curves():
     toml = "[[ball]]\nbrush = [0, 1, 0]\nradius = 0.4\nstrength = 200"
     render(scene_of(toml, size=200, decay=0, threshold=100, color="red", background="transparent"), "out.svg")

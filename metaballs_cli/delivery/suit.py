@@ -39,6 +39,8 @@ def _idle_settings(scene: Scene, format: Format) -> dict[str, str]:
         idle["plays"] = f"only {names_that(Can.PLAYS)} count plays"
     if scene.quality is not None and Can.QUALITY not in format.can:
         idle["quality"] = f"it is for the lossy formats: {names_that(Can.QUALITY)}"
+    if scene.columns is not None and not format.atlas_suffix:
+        idle["columns"] = "it is for --format spritesheet"
     if scene.matte is not None and (not format.one_bit_alpha or alphas(scene) == {OPAQUE}):
         idle["matte"] = "it is for a GIF with a transparent background"
     if scene.max_size is not None and Can.SHRINK not in format.can:

@@ -37,21 +37,27 @@ class Grid(NamedTuple):
         return self.columns * cell_width, self.rows * cell_height
 
 
-def _grid(clip: Clip) -> Grid:
+def _squarest_columns(count: int, cell: Size) -> int:
     """As near a square as the limits allow."""
-    width, height = clip.size
-    cell_width = width + 2 * BORDER
-    cell_height = height + 2 * BORDER
-    square_columns = math.ceil(math.sqrt(clip.count * cell_height / cell_width))
-    most_columns = min(clip.count, limits.SIDE // cell_width)
+    cell_width, cell_height = cell
+    square_columns = math.ceil(math.sqrt(count * cell_height / cell_width))
+    most_columns = min(count, limits.SIDE // cell_width)
     most_rows = max(1, limits.SIDE // cell_height)
-    fewest_columns = math.ceil(clip.count / most_rows)
-    columns = max(min(square_columns, most_columns), fewest_columns)
-    grid = Grid(columns, rows=math.ceil(clip.count / columns), cell=(cell_width, cell_height))
+    fewest_columns = math.ceil(count / most_rows)
+    return max(min(square_columns, most_columns), fewest_columns)
+
+
+def _grid(clip: Clip) -> Grid:
+    width, height = clip.size
+    cell = (width + 2 * BORDER, height + 2 * BORDER)
+    asked = clip.scene.columns
+    columns = min(asked, clip.count) if asked else _squarest_columns(clip.count, cell)
+    grid = Grid(columns, rows=math.ceil(clip.count / columns), cell=cell)
     if max(grid.size) > limits.SIDE or math.prod(grid.size) > MOST_PIXELS or clip.count > MOST_FRAMES:
         problem = f"{clip.count:,} frames of {width}x{height} do not fit in one sprite sheet"
         limit = f"{MOST_FRAMES:,} frames, {limits.SIDE:,} px a side and {MOST_PIXELS:,} pixels"
-        raise InputError(f"{problem} (at most {limit}); lower --frames or --size")
+        advice = "change --columns, or lower --frames or --size" if asked else "lower --frames or --size"
+        raise InputError(f"{problem} (at most {limit}); {advice}")
     return grid
 
 

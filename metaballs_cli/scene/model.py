@@ -355,6 +355,9 @@ class Scene(BallDefaults):
         group=DELIVERY,
         automatic="80; lossless for flat GIF and WebP",
     )
+    columns: int | None = setting(
+        whole(1, limits.SIDE), help="Frames in each row of a sprite sheet.", group=DELIVERY, automatic="near a square"
+    )
     matte: Color | None = setting(
         OPAQUE_COLOR, help="The page colour behind a transparent GIF's soft edge.", group=DELIVERY
     )
