@@ -152,8 +152,10 @@ def stream(arguments: Sequence[str], piece_bytes: int, *, strict: bool = False) 
         try:
             with uninterrupted():
                 process = _start(program, arguments, printed=subprocess.PIPE, log=log)
-            while process.stdout and (piece := process.stdout.read(piece_bytes)):
-                yield piece
+            if process.stdout:
+                widen(process.stdout)
+                while piece := process.stdout.read(piece_bytes):
+                    yield piece
             process.communicate()
         finally:
             if process and process.returncode is None:

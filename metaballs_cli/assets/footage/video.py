@@ -59,12 +59,12 @@ class Video(Footage):
         is_hd = width > LARGEST_SD[0] or height > LARGEST_SD[1]
         self._matrix = "bt709" if is_hd and not MATRIX.search(details) else "auto"
         self._decoder = ALPHA_DECODERS.get(stream["codec"]) if ALPHA_BESIDE.search(description) else None
+        self._may_have_alpha = bool(self._decoder or ALPHA_FORMAT.search(details))
         self.seconds = self._length()
         with closing(self.frames(SAMPLE_SIZE, SAMPLE_RATE, first=0)) as samples:
             opening = next(samples)
             self.tone = tone_of(opening)
-            may_have_alpha = bool(self._decoder or ALPHA_FORMAT.search(details))
-            self.see_through = may_have_alpha and (_has_alpha(opening) or any(map(_has_alpha, samples)))
+            self.see_through = self._may_have_alpha and (_has_alpha(opening) or any(map(_has_alpha, samples)))
 
     def _damaged(self) -> Invalid:
         return Invalid(f"{self._file.name} is damaged or cut short; export it again")
@@ -111,6 +111,7 @@ class Video(Footage):
             *([TONE_MAPPING] if self._is_high_range else []),
             f"crop='clip(round(ih*{shape}),1,iw)':'clip(round(iw/{shape}),1,ih)':exact=1",
             f"scale={width}:{height}:in_color_matrix={self._matrix}:flags={exact}",
+            "format=gbrap" if self._may_have_alpha else "format=gbrp",  # ffmpeg scales into planes three times as fast
             "format=rgba",
         ]
         return ",".join(filters)
