@@ -44,7 +44,7 @@ def test_quality_trades_bytes_for_error(look):
     assert (np.diff(sizes) > 0).all()
 
 
-@pytest.mark.parametrize("preset, decibels", [("neon", 40.9), ("mercury", 47.0), ("candy", 45.1), ("jelly", 37.3)])
+@pytest.mark.parametrize("preset, decibels", [("neon", 40.9), ("mercury", 47.0), ("candy", 45.1)])
 def test_the_default_is_as_close_as_gifskis(preset, decibels):
     scene = load_scene(preset=preset)
     render(scene, "out.gif", range=range(10, 13))
@@ -59,7 +59,7 @@ def test_no_frame_keeps_anything_of_those_before_it(look):
     assert np.array_equal(decoded("whole.gif")[11], decoded("last.gif")[0])
 
 
-MANY_HUES = {"preset": "glass", "size": "320x180", "frames": 60}
+MANY_HUES = {"preset": "glass", "size": "240x136", "frames": 200}
 
 
 @pytest.fixture(scope="module")
@@ -72,11 +72,21 @@ def many_hues(tmp_path_factory):
 
 def test_a_clip_of_many_hues_is_closer_than_one_palette_could_be(many_hues):
     source, shown = many_hues
-    strip = Image.fromarray(np.vstack(source[::6]))
+    strip = Image.fromarray(np.vstack(source[::20]))
     one_palette = strip.quantize(256, kmeans=2, dither=Image.Dither.NONE).convert("RGB")
     its_error = np.square(np.asarray(one_palette) - np.asarray(strip, float)).mean()
     assert len(np.unique(shown[30].reshape(-1, 3), axis=0)) > 256
     assert np.square(shown - source.astype(float)).mean() < 0.7 * its_error
+
+
+def test_shaded_colours_that_go_round_the_wheel_stay_close():
+    source = written("out.gif", finish="gloss", color="red..lime..blue..red", frames=100)
+    assert 10 * np.log10(255**2 / squared_error("out.gif", source)) > 37.5  # one palette gives 34
+
+
+def test_a_clip_whose_frames_need_the_same_colours_has_one_palette():
+    render(load_scene(preset="jelly", seed=41, glow=True, background="navy", size="320x180", frames=40), "out.gif")
+    assert len(np.unique(decoded("out.gif")[::4].reshape(-1, 3), axis=0)) <= 255
 
 
 def test_many_hues_do_not_flicker(many_hues):

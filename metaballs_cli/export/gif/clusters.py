@@ -61,12 +61,8 @@ def _group(members: Integers, colors: Floats, weights: Floats) -> _Group:
     return _Group(members, center.round().astype(np.float32), error, widest_channel=int(errors.argmax()))
 
 
-def split(colors: Floats, weights: Floats, most: int, price: float) -> Floats:
-    """Up to `most` centres for distinct colours, found by halving the worst group again and again.
-
-    It stops when the mean squared error is at most `price` times their number. So a single ramp gets few entries and
-    a small error, and a picture of many hues gets many entries and a larger one.
-    """
+def _split(colors: Floats, weights: Floats, most: int, price: float) -> Floats:
+    """The centres that are left by halving the worst group, again and again."""
     groups = [_group(np.arange(len(colors)), colors, weights)]
     error = groups[0].error
     error_per_entry = price * float(weights.sum())
@@ -83,9 +79,14 @@ def split(colors: Floats, weights: Floats, most: int, price: float) -> Floats:
     return np.array([group.center for group in groups])
 
 
-def refined(centers: Floats, colors: Floats, weights: Floats, *, fixed: Floats, too_few: bool) -> Floats:
-    """Better centres, to go with the `fixed` ones."""
-    for _ in range(FULL_REFINEMENTS if too_few else REFINEMENTS):
+def clustered(colors: Floats, weights: Floats, *, fixed: Floats, most: int, price: float) -> Floats:
+    """Up to `most` entries to go with the `fixed` ones, for distinct colours.
+
+    Entries are added until the mean squared error is at most `price` times their number. So a single ramp gets few
+    entries and a small error, and a picture of many hues gets many entries and a larger one.
+    """
+    centers = _split(colors, weights, most, price)
+    for _ in range(FULL_REFINEMENTS if len(centers) == most else REFINEMENTS):
         owners = nearest(colors, np.concatenate([centers, fixed]))
         means = weighted_means(colors, weights, owners, len(centers))
         centers = np.where(np.isnan(means), centers, means).astype(np.float32)

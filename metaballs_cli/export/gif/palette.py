@@ -6,18 +6,22 @@ import numpy as np
 
 from metaballs_cli.arrays import Colors, Floats, Integers, Mask, Size
 from metaballs_cli.export.formats import BEST_QUALITY, DEFAULT_QUALITY
+from metaballs_cli.export.gif import widening
 from metaballs_cli.export.gif.alpha import one_bit
 from metaballs_cli.export.gif.blocks import CLEAR_COLOR
-from metaballs_cli.export.gif.clusters import nearest, opaque_colors, refined, rgb_rows, split
+from metaballs_cli.export.gif.clusters import clustered, nearest, opaque_colors, rgb_rows
 from metaballs_cli.look.frames import OPAQUE, PACKED, ColorFrame
 from metaballs_cli.pipeline.clip import Clip
 from metaballs_cli.scene.bands import bands_of
 from metaballs_cli.scene.clock import PERCENT, Time
+from metaballs_cli.scene.color import Color
+from metaballs_cli.scene.curves import Curve
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.timing import eventful_times
 
 SAMPLE_SIZE = (320, 320)
 SAMPLE_FRAMES = 20
+MORE_FOR_CHANGING_COLORS = 2  # times as many samples, and entries in a wide palette
 # Long trails and crowds make each sample slow to draw, so they get fewer.
 SLOW_SAMPLE_FRAMES = 4
 SLOW_DECAY = 0.9
@@ -30,16 +34,12 @@ ENTRIES_PER_EXACT_COLOR = 4  # so that most of the palette is left for shading
 CLUSTERED_PIXELS = 100_000  # more take longer, and give much the same colours
 COUNT_POWER = 0.85  # common colours weigh less than their count: an entry spent on them costs many bytes
 
-DEFAULT_PRICE = 0.2  # of an entry, in squared levels: see `split`
+DEFAULT_PRICE = 0.2  # of an entry, in squared levels: see `clustered`
 POINTS_A_TENFOLD_PRICE = 20  # of quality
 PRICED_SIDE = 640  # a larger picture stretches each band, so it gets more entries
 STILL_WITHIN = 8  # levels
 LEAST_MOVING_SHARE = 0.1  # so that quality still counts where nothing moves
-
-WORTH_WIDENING = 280  # entries; a palette for each frame adds up to a tenth to the bytes, which fewer would not repay
-WIDE_PALETTE = 345  # entries; with more, most frames have to merge so many that little is gained
-EXTRA_FOR_LASTING = 2  # more for each entry that stands still, as those take few bytes and little room in a frame
-MOST_LASTING = 190  # the first frame must hold them all, with room for what moves
+NEARLY_FULL = 0.98  # of the most entries; a few may turn out the same
 
 SLOPE_SPAN = 8  # sample pixels, enough to see past the source's own dither
 # A band of one entry is dithered from this width on. Dither costs bytes, so the width follows the quality.
@@ -54,11 +54,19 @@ class Palette(NamedTuple):
     lasting: Colors  # colours of the clip that stay where they are, such as a backdrop's
 
 
+def _color_curves(scene: Scene) -> list[Curve[Color]]:
+    bands = bands_of(scene)
+    return [bands.background, *bands.colors, *(ball.color for ball in scene.ball if ball.color)]
+
+
+def _colors_change(scene: Scene) -> bool:
+    return not all(color.is_constant for color in _color_curves(scene))
+
+
 def _color_stops(scene: Scene, most: int) -> list[int]:
     """The frames at and between a colour's timed stops, which even samples would miss if it shows only briefly."""
-    bands = bands_of(scene)
-    colors = [bands.background, *bands.colors, *(ball.color for ball in scene.ball if ball.color)]
-    times = eventful_times([color.cues for color in colors if color.cues], scene.clock, in_a_leg=2, most=most)
+    cues = [color.cues for color in _color_curves(scene) if color.cues]
+    times = eventful_times(cues, scene.clock, in_a_leg=2, most=most)
     frames = {scene.clock.first_frame_from(Time(100 * progress, PERCENT)) for progress in times}
     return sorted(number for number in map(scene.output_frame, frames) if number >= 0)
 
@@ -68,6 +76,8 @@ def _samples(clip: Clip) -> list[ColorFrame]:
     is_slow = clip.scene.decay_factor >= SLOW_DECAY or len(clip.renderer.layout.balls) >= SLOW_BALLS
     count = SLOW_SAMPLE_FRAMES if is_slow else SAMPLE_FRAMES
     stops = _color_stops(clip.scene, most=STOPS_A_SAMPLE * count)
+    if _colors_change(clip.scene):
+        count *= MORE_FOR_CHANGING_COLORS
     thumbnails = clip.thumbnails(SAMPLE_SIZE, min(clip.scene.output_frames, count), also=stops)
     return [frame.in_true_color() for frame in thumbnails]
 
@@ -108,14 +118,11 @@ def _moving_share(pictures: Colors, places: Integers) -> float:
     return float((np.abs(later - now).max(axis=1) > STILL_WITHIN).mean())
 
 
-def _lasting_colors(pictures: Colors, places: Integers) -> Colors:
-    """Of these pixels, those that are the same in the next two pictures. In one, they could be so by chance."""
-    now, later, last = (pictures.take(places + ahead * pictures[0].size, mode="wrap") for ahead in range(3))
-    return np.unique(now[(now == later) & (now == last)])
-
-
-def _count_used(centers: Floats, colors: Colors) -> int:
-    return len(np.unique(nearest(rgb_rows(colors), centers)))
+def _evidence(pictures: Colors, places: Integers) -> widening.Evidence:
+    """A pixel lasts if it is the same in the next two pictures. In one, it could be so by chance."""
+    frame_pixels = pictures[0].size
+    now, later, last = (pictures.take(places + ahead * frame_pixels, mode="wrap") for ahead in range(3))
+    return widening.Evidence(now, frames=places // frame_pixels, lasts=(now == later) & (now == last))
 
 
 def _price(quality: int, size: Size) -> float:
@@ -131,7 +138,7 @@ def _by_lightness(colors: Colors) -> Colors:
 
 
 def choose_palette(clip: Clip, most: int, quality: int, *, may_widen: bool) -> Palette:
-    """As many colours as the quality is worth, up to `most`. With `may_widen`, a clip that is worth more gets them."""
+    """As many colours as the quality is worth, up to `most`. With `may_widen`, it gets more if they help."""
     samples = _samples(clip)
     pictures = one_bit(np.array([frame.over(frame.whole) for frame in samples]), clip.scene.matte)
     backgrounds = one_bit(np.array([frame.background for frame in samples], PACKED), clip.scene.matte)
@@ -148,16 +155,20 @@ def choose_palette(clip: Clip, most: int, quality: int, *, may_widen: bool) -> P
     shades = rgb_rows(distinct)
     weights = counts.astype(np.float32) ** COUNT_POWER
     price = _price(quality, clip.scene.size) * max(_moving_share(pictures, places), LEAST_MOVING_SHARE)
-    lasting = np.concatenate([exact, _lasting_colors(pictures, places)])
-    centers = split(shades, weights, most - len(exact), price)
-    is_full = len(centers) == most - len(exact)
-    if is_full and may_widen and len(split(shades, weights, WORTH_WIDENING, price)) == WORTH_WIDENING:
-        room = WIDE_PALETTE + EXTRA_FOR_LASTING * _count_used(centers, lasting) - len(exact)
-        more_centers = split(shades, weights, room, price=0)
-        if _count_used(more_centers, lasting) <= MOST_LASTING:
-            centers = more_centers
-    centers = refined(centers, shades, weights, fixed=rgb_rows(exact), too_few=is_full)
-    colors = _by_lightness(np.concatenate([exact, opaque_colors(centers)]))
+
+    def entries(count: int, price: float) -> Colors:
+        centers = clustered(shades, weights, fixed=rgb_rows(exact), most=count - len(exact), price=price)
+        return _by_lightness(np.concatenate([exact, opaque_colors(centers)]))
+
+    colors = entries(most, price)
+    evidence = _evidence(pictures, places)
+    if may_widen and len(colors) >= NEARLY_FULL * most:
+        count = widening.wide_count(colors, evidence)
+        if _colors_change(clip.scene):
+            count *= MORE_FOR_CHANGING_COLORS
+        wide = entries(count, price=0)
+        if widening.is_worthwhile(wide, colors, evidence):
+            colors = wide
 
     enlargement = max(clip.scene.size) / max(samples[0].size)
     widest_band = np.interp(quality, QUALITIES, WIDEST_BANDS)
@@ -165,4 +176,4 @@ def choose_palette(clip: Clip, most: int, quality: int, *, may_widen: bool) -> P
     is_banded = _slopes(pictures, places) / enlargement * widest_band < _steps(colors)[owners]
     banded_pixels = np.bincount(owners[is_banded], minlength=len(colors))
     would_band = banded_pixels > BANDED_SHARE * np.bincount(owners, minlength=len(colors))
-    return Palette(colors, would_band, lasting)
+    return Palette(colors, would_band, lasting=np.union1d(exact, evidence.colors[evidence.lasts]))
