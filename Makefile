@@ -7,7 +7,7 @@ BIN := .venv/bin
 endif
 READY := .venv/ready
 
-.PHONY: demo test test-browser test-install test-newest test-lowest lint bench docs
+.PHONY: demo test test-browser test-install lint bench docs
 
 demo: $(READY)
 	$(BIN)/metaballs render --frames 300 out.gif
@@ -24,13 +24,6 @@ test-browser: $(READY)
 
 test-install: $(READY)
 	$(BIN)/pytest -q -m install
-
-# Some of the tests, with warnings as errors, each in an environment of its own.
-test-newest:
-	$(PYTHON) .ci/versions.py newest
-
-test-lowest:
-	$(PYTHON) .ci/versions.py lowest
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -3,20 +3,20 @@
 import math
 import mmap
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from PIL import Image
 
-Steps = NDArray[Any]  # a buffer's heights, in the whole steps of its precision
-Floats = NDArray[np.floating[Any]]
-Integers = NDArray[np.signedinteger[Any]]
-Mask = NDArray[np.bool_]
-Bytes = NDArray[np.uint8]  # channels, planes or scanlines
-Indices = NDArray[np.uint8]  # into a palette
-Colors = NDArray[np.uint32]  # packed: the bytes are red, green, blue and straight alpha
-Size = tuple[int, int]  # width, height
-Number = TypeVar("Number", bound=np.generic)
+type Steps = NDArray[Any]  # a buffer's heights, in the whole steps of its precision
+type Floats = NDArray[np.floating[Any]]
+type Integers = NDArray[np.signedinteger[Any]]
+type Mask = NDArray[np.bool_]
+type Bytes = NDArray[np.uint8]  # channels, planes or scanlines
+type Indices = NDArray[np.uint8]  # into a palette
+type Colors = NDArray[np.uint32]  # packed: the bytes are red, green, blue and straight alpha
+type Size = tuple[int, int]  # width, height
 
 STRIP_PIXELS = 1 << 16  # temporaries of this size stay in the processor's cache
 FRACTION_BITS = 8  # of 16-bit fixed point
@@ -35,7 +35,7 @@ class Box(NamedTuple):
     bottom: int = 0
 
     @staticmethod
-    def around(values: NDArray[Any], least: float = 1) -> "Box":
+    def around(values: NDArray[Any], least: float = 1) -> Box:
         """The smallest box that holds every value of `least` or more."""
         if not values.size:
             return Box()
@@ -50,7 +50,7 @@ class Box(NamedTuple):
         return Box(int(columns[0]), top, int(columns[-1]) + 1, bottom)
 
     @staticmethod
-    def union(boxes: Iterable["Box"]) -> "Box":
+    def union(boxes: Iterable[Box]) -> Box:
         """The smallest box that holds them all."""
         filled = [box for box in boxes if box]
         if not filled:
@@ -73,26 +73,26 @@ class Box(NamedTuple):
     def __bool__(self) -> bool:
         return self.right > self.left and self.bottom > self.top
 
-    def __or__(self, other: "Box") -> "Box":
+    def __or__(self, other: Box) -> Box:
         return Box.union((self, other))
 
-    def __and__(self, other: "Box") -> "Box":
+    def __and__(self, other: Box) -> Box:
         left = max(self.left, other.left)
         top = max(self.top, other.top)
         right = min(self.right, other.right)
         bottom = min(self.bottom, other.bottom)
         return Box(left, top, right, bottom) if left < right and top < bottom else Box()
 
-    def moved(self, x: int, y: int) -> "Box":
+    def moved(self, x: int, y: int) -> Box:
         return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
-    def scaled(self, factor: int) -> "Box":
+    def scaled(self, factor: int) -> Box:
         return Box(*(side * factor for side in self))
 
-    def grown(self, by: int) -> "Box":
+    def grown(self, by: int) -> Box:
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by) if self else self
 
-    def aligned(self, step: int) -> "Box":
+    def aligned(self, step: int) -> Box:
         """Grown until every side lies on a multiple of `step`."""
         return Box(
             left=self.left // step * step,
@@ -101,11 +101,11 @@ class Box(NamedTuple):
             bottom=math.ceil(self.bottom / step) * step,
         )
 
-    def in_cells(self, cell: int) -> "Box":
+    def in_cells(self, cell: int) -> Box:
         """The square cells, `cell` pixels wide, that it touches."""
         return Box(*(side // cell for side in self.aligned(cell)))
 
-    def within(self, outer: "Box") -> tuple[slice, slice]:
+    def within(self, outer: Box) -> tuple[slice, slice]:
         """Slices that pick this box out of an array that covers `outer`."""
         rows = slice(self.top - outer.top, self.bottom - outer.top)
         columns = slice(self.left - outer.left, self.right - outer.left)
@@ -120,7 +120,7 @@ def shared_memory(size: int) -> mmap.mmap:
         raise MemoryError from error
 
 
-def cropped(values: NDArray[Number], box: Box, wanted: Box, outside: int = 0) -> NDArray[Number]:
+def cropped[Number: np.generic](values: NDArray[Number], box: Box, wanted: Box, outside: int = 0) -> NDArray[Number]:
     """The part `wanted` of a picture that is `values` inside `box` and `outside` elsewhere. It may be a view."""
     shared = box & wanted
     if wanted and shared == wanted:
@@ -161,7 +161,7 @@ def changes_in(flat: NDArray[Any]) -> Mask:
     return starts
 
 
-def look_up(table: NDArray[Number], indices: NDArray[Any]) -> NDArray[Number]:
+def look_up[Number: np.generic](table: NDArray[Number], indices: NDArray[Any]) -> NDArray[Number]:
     """`table[indices]` for a picture, several times as fast: by runs where it is flat, and otherwise in strips."""
     flat = indices.ravel()
     if flat.size > STRIP_PIXELS:
@@ -180,8 +180,6 @@ def resized(
     values: NDArray[Any], size: Size, box: tuple[float, float, float, float] | None = None, *, overshoots: bool = True
 ) -> Floats:
     """Numbers, or the `box` of them, resampled. The smoothest way overshoots a little beside a step."""
-    from PIL import Image
-
     method = Image.Resampling.BICUBIC if overshoots else Image.Resampling.BILINEAR
     return np.asarray(Image.fromarray(values.astype(np.float32)).resize(size, method, box))
 

@@ -1,6 +1,7 @@
 """The exceptions that this package raises, and help with wording them."""
 
 from collections.abc import Iterable
+lazy from difflib import get_close_matches
 
 LEAST_LIKENESS = 0.75  # two letters swapped in a word of four
 LONGEST_QUOTE = 60  # characters
@@ -37,8 +38,6 @@ class ReaderLeft(RenderError):
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The known name that `name` looks like a slip for, if there is one."""
-    from difflib import get_close_matches
-
     matches = get_close_matches(name.lower(), list(known), n=1, cutoff=LEAST_LIKENESS)
     return matches[0] if matches else None
 

@@ -10,6 +10,8 @@ from collections.abc import Generator, Iterable, Sequence
 from pathlib import Path
 from typing import IO
 
+lazy import imageio_ffmpeg
+
 from metaballs_cli.errors import RenderError
 from metaballs_cli.process import widen
 from metaballs_cli.signals import uninterrupted
@@ -26,8 +28,6 @@ class Failure(RenderError):
 
 
 def executable() -> str:
-    import imageio_ffmpeg
-
     try:
         return str(imageio_ffmpeg.get_ffmpeg_exe())
     except RuntimeError:
@@ -141,7 +141,7 @@ def describe(input_arguments: Sequence[str]) -> str:
         return log.read().decode(errors="replace")
 
 
-def stream(arguments: Sequence[str], piece_bytes: int, *, strict: bool = False) -> Generator[bytes, None, None]:
+def stream(arguments: Sequence[str], piece_bytes: int, *, strict: bool = False) -> Generator[bytes]:
     """What ffmpeg prints, as it comes. Only the last piece may be short. Closing the generator stops ffmpeg.
 
     With `strict`, an error that ffmpeg carried on from is a failure too.

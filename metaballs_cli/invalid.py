@@ -9,6 +9,6 @@ class Invalid(Exception):
         self.problem = problem
         self.where = where
 
-    def under(self, key: str | int) -> "Invalid":
+    def under(self, key: str | int) -> Invalid:
         """The same problem, seen from the table or list that holds the value at `key`."""
         return Invalid(self.problem, key, *self.where)

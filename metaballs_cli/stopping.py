@@ -22,7 +22,7 @@ def exiting_on_signals() -> Iterator[None]:
             received.append(number)
             sys.exit(SIGNALLED + number)
 
-    def when_swallowed(details: "sys.UnraisableHookArgs") -> None:
+    def when_swallowed(details: sys.UnraisableHookArgs) -> None:
         """Python drops an exception that is raised in a destructor or a callback, so the signal is sent again."""
         if received and details.exc_type is SystemExit:
             threading.Timer(RESEND_DELAY, signal.raise_signal, [received.pop()]).start()

@@ -20,4 +20,5 @@ settings.load_profile("quick")
 def _own_folder(tmp_path, monkeypatch):
     """Each test works in an empty folder, with the `metaballs` command on PATH."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONWARNINGS", "error")  # for the commands that a test starts
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")

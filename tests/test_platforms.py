@@ -53,7 +53,7 @@ def test_a_cpu_quota_limits_the_default_jobs(monkeypatch, groups, files, jobs):
     for name, text in (files | {"own": groups}).items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text + "\n")
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(6), raising=False)
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 6)
     monkeypatch.setattr(cores, "OWN_CGROUPS", Path("own"))
     monkeypatch.setattr(cores, "CGROUP_ROOT", Path.cwd())
     assert cores.default_jobs() == jobs

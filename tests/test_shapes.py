@@ -65,5 +65,5 @@ def test_the_artworks_notes_come_with_the_result(monkeypatch):
         artwork.notes = ("a note",)
         return artwork
 
-    monkeypatch.setattr("metaballs_cli.assets.text.set_text", set_with_note)
+    monkeypatch.setattr("metaballs_cli.scene.artwork.set_text", set_with_note)
     assert render(load_scene(text="Hi", size=64), "out.png").notes == ("a note",)

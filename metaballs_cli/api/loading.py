@@ -17,7 +17,7 @@ from metaballs_cli.scene.layers import Layer, flag_layer, merge, preset_layer, t
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.origins import Origin, Rank
 
-File = str | os.PathLike[str] | BinaryIO
+type File = str | os.PathLike[str] | BinaryIO
 SCENE_SUFFIXES = {".toml", *(format.suffix for format in FORMATS.values())}
 STREAM_NAME = "the scene on stdin"
 PICTURE_KEYS = ("shape", "brush", "background", "fill")  # the settings that take an image

@@ -6,6 +6,7 @@ import time
 from collections.abc import Generator
 from dataclasses import dataclass
 from typing import BinaryIO
+lazy import hashlib
 
 from metaballs_cli.api.loading import File, without_numpy
 from metaballs_cli.arrays import Bytes
@@ -56,8 +57,6 @@ def frames(scene: Scene, *, range: Range | None = None, jobs: int | None = None)
 
 def digest(scene: Scene, *, range: Range | None = None, jobs: int | None = None) -> str:
     """SHA-256 of "WxH" followed by the SHA-256 of each array that `frames` yields."""
-    import hashlib
-
     clip = _clip(scene, range, jobs)
 
     def hash_of(shot: Shot) -> bytes:

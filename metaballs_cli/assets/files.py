@@ -23,7 +23,7 @@ class HeldPicture(NamedTuple):
         return "HeldPicture()"
 
 
-Picture = Path | HeldPicture
+type Picture = Path | HeldPicture
 
 
 def is_image(value: object) -> bool:

@@ -20,7 +20,7 @@ class FaceInFile(NamedTuple):
         return f"{self.file}#{self.name}"
 
 
-Font = str | Path | FaceInFile  # a string is an installed family, perhaps with a style
+type Font = str | Path | FaceInFile  # a string is an installed family, perhaps with a style
 
 
 def font_file(font: Font | None) -> Path | None:

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+lazy from PIL import ImageCms
 
 from metaballs_cli import limits
 from metaballs_cli.arrays import Floats
@@ -124,8 +125,6 @@ def in_srgb(image: Image.Image) -> Image.Image:
     profile = image.info.get("icc_profile")
     if not profile:
         return rgba
-    from PIL import ImageCms
-
     is_grey = Image.getmodebase(image.mode) == "L"
     samples = image if image.mode == "CMYK" else rgba.convert("L" if is_grey else "RGB")
     try:

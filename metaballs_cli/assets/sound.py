@@ -57,7 +57,7 @@ def _problem(file: Path, failure: ffmpeg.Failure) -> Invalid:
     return Invalid(f"{file} is damaged, or is not a sound or video file")
 
 
-def decoded(file: Path, *, piece_samples: int) -> Generator[bytes, None, None]:
+def decoded(file: Path, *, piece_samples: int) -> Generator[bytes]:
     """The file's first sound as mono 32-bit floats, a piece at a time, without its encoder's delay."""
     if _goes_past_the_limit(file):
         raise _too_long(file)

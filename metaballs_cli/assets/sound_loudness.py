@@ -18,7 +18,7 @@ READINGS_A_SECOND = SAMPLE_RATE / HOP
 READINGS_AT_ONCE = 256  # their windows stay in the processor's cache
 LOUDEST_SAMPLE = 100  # times full scale; a float file can hold anything
 
-Pitches = tuple[float, float]  # in hertz, from and to
+type Pitches = tuple[float, float]  # in hertz, from and to
 
 
 class Loudness(NamedTuple):

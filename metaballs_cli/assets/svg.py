@@ -19,6 +19,7 @@ from metaballs_cli.assets import svg_process
 from metaballs_cli.assets.artwork import Extent
 from metaballs_cli.assets.svg_source import SVG_NAMESPACE, Bulk, measure, read_tree
 from metaballs_cli.invalid import Invalid
+lazy from metaballs_cli.assets.text.library import BUILT_IN_FILES
 
 DPI = 96  # CSS's
 PIXELS_IN = {"": 1, "px": 1, "pt": DPI / 72, "pc": DPI / 6, "mm": DPI / 25.4, "cm": DPI / 2.54, "in": DPI, "em": 16}
@@ -69,8 +70,6 @@ def _is_plain(markup: str, bulk: Bulk) -> bool:
 
 def _font_options() -> dict[str, Any]:
     """The renderer falls back on its serif family, and silently draws nothing where that is not installed."""
-    from metaballs_cli.assets.text.library import BUILT_IN_FILES
-
     families = dict.fromkeys(("font_family", "serif_family", "sans_serif_family"), FALLBACK_FAMILY)
     return {"font_files": [str(file) for file in BUILT_IN_FILES], **families}
 

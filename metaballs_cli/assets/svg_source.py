@@ -113,7 +113,7 @@ def _embedded_image(address: str) -> tuple[str, int]:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=EMBEDDED_FORMATS) as image:
             labelled = f"data:image/{str(image.format).lower()};base64,{base64.b64encode(data).decode()}"
             return labelled, image.width * image.height
-    except (OSError, ValueError, Image.DecompressionBombError):
+    except OSError, ValueError, Image.DecompressionBombError:
         raise Invalid("embeds an image that is not a readable PNG, JPEG, GIF or WebP") from None
 
 

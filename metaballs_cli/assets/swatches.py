@@ -9,7 +9,7 @@ from PIL import Image
 from metaballs_cli.assets.files import Picture
 from metaballs_cli.assets.images import read_rgba
 
-Rgb = tuple[int, ...]
+type Rgb = tuple[int, ...]
 
 SAMPLED_SIDE = 384
 LEAST_ALPHA = 128

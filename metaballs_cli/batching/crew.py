@@ -13,20 +13,17 @@ from contextlib import closing, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 from threading import Lock
-from typing import TypeVar
 
 from metaballs_cli.batching.tasks import Failure
 from metaballs_cli.pipeline.pool import Pool
 from metaballs_cli.signals import uninterrupted
 
-Label = TypeVar("Label")
-Outcome = TypeVar("Outcome")
-Worker = subprocess.Popen[bytes]
+type Worker = subprocess.Popen[bytes]
 
 AHEAD_A_WORKER = 32  # rows that may finish behind a slow one before the other workers wait
 
 
-def _tidily(call: Callable[[], Outcome]) -> Outcome:
+def _tidily[Outcome](call: Callable[[], Outcome]) -> Outcome:
     """A finished render's parts refer to each other, so its buffers would wait for a collection that seldom comes."""
     try:
         return call()
@@ -57,7 +54,7 @@ class Crew:
             self._workers.append(worker)
         return worker
 
-    def _call(self, call: Callable[[], Outcome]) -> Outcome | Failure:
+    def _call[Outcome](self, call: Callable[[], Outcome]) -> Outcome | Failure:
         scratch_prefix = None
         try:
             worker = self._worker()
@@ -67,12 +64,12 @@ class Crew:
             worker.stdin.flush()
             scratch_prefix = pickle.load(worker.stdout)
             outcome: Outcome = pickle.load(worker.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except EOFError, OSError, pickle.UnpicklingError:
             return Failure("its process ended suddenly, perhaps for lack of memory", scratch_prefix=scratch_prefix)
         self._idle.put(worker)
         return outcome
 
-    def run(
+    def run[Label, Outcome](
         self, calls: Iterable[tuple[Label, Callable[[], Outcome]]], workers: int
     ) -> Generator[tuple[Label, Outcome | Failure]]:
         """Each call's outcome with its label, in order. One worker is this process."""

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from metaballs_cli.engine.layout import Layout
     from metaballs_cli.look.stages import Finish
 
-Maker = Callable[["Layout"], "Finish"]
+type Maker = Callable[["Layout"], "Finish"]
 USUAL_LIGHT = 325.0  # degrees clockwise from the top
 
 
@@ -32,14 +32,14 @@ def finish(name: str, description: str, **traits: Any) -> Callable[[Maker], None
 
 
 @finish("flat", "the fill's colours as they are", is_lit=False)
-def _flat(_: "Layout") -> "Finish":
+def _flat(_: Layout) -> Finish:
     from metaballs_cli.look.stages import Finish
 
     return Finish()
 
 
 @finish("gloss", "wet and shiny, or with `--metal` a coloured chrome", takes_metal=True)
-def _gloss(layout: "Layout") -> "Finish":
+def _gloss(layout: Layout) -> Finish:
     from metaballs_cli.look.finishes.materials import gloss
     from metaballs_cli.look.finishes.solid import Solid
 
@@ -47,7 +47,7 @@ def _gloss(layout: "Layout") -> "Finish":
 
 
 @finish("clay", "soft and matt")
-def _clay(layout: "Layout") -> "Finish":
+def _clay(layout: Layout) -> Finish:
     from metaballs_cli.look.finishes.materials import clay
     from metaballs_cli.look.finishes.solid import Solid
 
@@ -55,7 +55,7 @@ def _clay(layout: "Layout") -> "Finish":
 
 
 @finish("pearl", "a satin lustre, with rainbow tints toward the rim")
-def _pearl(layout: "Layout") -> "Finish":
+def _pearl(layout: Layout) -> Finish:
     from metaballs_cli.look.finishes.materials import pearl
     from metaballs_cli.look.finishes.solid import Solid
 
@@ -63,13 +63,13 @@ def _pearl(layout: "Layout") -> "Finish":
 
 
 @finish("glass", "clear and tinted, with a bright rim; it bends what is behind it", is_sheer=True)
-def _glass(layout: "Layout") -> "Finish":
+def _glass(layout: Layout) -> Finish:
     from metaballs_cli.look.finishes.glass import Glass
 
     return Glass(layout)
 
 
-def _matcap(layout: "Layout") -> "Finish":
+def _matcap(layout: Layout) -> Finish:
     from metaballs_cli.look.finishes.matcap import matcap
     from metaballs_cli.look.finishes.solid import Solid
 

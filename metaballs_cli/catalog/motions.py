@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     from metaballs_cli.engine.motions.context import PathMaker
 
-Loader = Callable[[], "PathMaker"]
+type Loader = Callable[[], "PathMaker"]
 
 
 class Motion(NamedTuple):
@@ -29,49 +29,49 @@ def motion(name: str, description: str, **traits: Any) -> Callable[[Loader], Non
 
 
 @motion("sines", "wander on sums of sines")
-def _sines() -> "PathMaker":
+def _sines() -> PathMaker:
     from metaballs_cli.engine.motions.sines import sines
 
     return sines
 
 
 @motion("orbit", "circle the middle, some each way", ball_scale=0.85)
-def _orbit() -> "PathMaker":
+def _orbit() -> PathMaker:
     from metaballs_cli.engine.motions.orbit import orbit
 
     return orbit
 
 
 @motion("bounce", "fly straight and bounce off the walls", has_walls=True)
-def _bounce() -> "PathMaker":
+def _bounce() -> PathMaker:
     from metaballs_cli.engine.motions.bounce import bounce
 
     return bounce
 
 
 @motion("drift", "float on smooth noise")
-def _drift() -> "PathMaker":
+def _drift() -> PathMaker:
     from metaballs_cli.engine.motions.drift import drift
 
     return drift
 
 
 @motion("lava", "leave a pool at the bottom, rise, linger and sink")
-def _lava() -> "PathMaker":
+def _lava() -> PathMaker:
     from metaballs_cli.engine.motions.lava import lava
 
     return lava
 
 
 @motion("gather", "flow together into the text or shape, hold it, and scatter", gathers=True)
-def _gather() -> "PathMaker":
+def _gather() -> PathMaker:
     from metaballs_cli.engine.motions.gather import gather
 
     return gather
 
 
 @motion("flood", "sweep in as a liquid, cover everything, and leave", ball_scale=0.52, floods=True)
-def _flood() -> "PathMaker":
+def _flood() -> PathMaker:
     from metaballs_cli.engine.motions.flood import flood
 
     return flood

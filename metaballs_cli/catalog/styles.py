@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     from metaballs_cli.look.fills import Fill
 
-Loader = Callable[[], type["Fill"]]
+type Loader = Callable[[], type["Fill"]]
 
 
 class Style(NamedTuple):
@@ -36,42 +36,42 @@ def style(name: str, description: str, **traits: Any) -> Callable[[Loader], None
 
 
 @style("bands", "one flat colour for each threshold", dithers=True, traceable=True, clean_in_eight_bits=True)
-def _bands() -> type["Fill"]:
+def _bands() -> type[Fill]:
     from metaballs_cli.look.fills.bands import BandsFill
 
     return BandsFill
 
 
 @style("outline", "a line of even width at each threshold", draws_lines=True, traceable=True)
-def _outline() -> type["Fill"]:
+def _outline() -> type[Fill]:
     from metaballs_cli.look.fills.outline import OutlineFill
 
     return OutlineFill
 
 
 @style("gradient", "a continuous ramp through the colours", is_ramp=True, dithers=True)
-def _gradient() -> type["Fill"]:
+def _gradient() -> type[Fill]:
     from metaballs_cli.look.fills.gradient import GradientFill
 
     return GradientFill
 
 
 @style("mix", "each ball has its own colour, and colours blend where balls merge", one_edge=True, colors_balls=True)
-def _mix() -> type["Fill"]:
+def _mix() -> type[Fill]:
     from metaballs_cli.look.fills.mix import MixFill
 
     return MixFill
 
 
 @style("gloss", "lit like goo or liquid metal; the colours run from shade to light", one_edge=True, finish="gloss")
-def _gloss() -> type["Fill"]:
+def _gloss() -> type[Fill]:
     from metaballs_cli.look.fills.gloss import GlossFill
 
     return GlossFill
 
 
 @style("field", "the raw height map, as grey levels", takes_colors=False, clean_in_eight_bits=True)
-def _field() -> type["Fill"]:
+def _field() -> type[Fill]:
     from metaballs_cli.look.fills.field import FieldFill
 
     return FieldFill

@@ -2,10 +2,9 @@
 
 from metaballs_cli.process import tuned
 from metaballs_cli.stopping import exiting_on_signals
+lazy from metaballs_cli.cli.commands import run  # `tuned` must come before any import of numpy
 
 
 def main() -> None:
     with exiting_on_signals(), tuned():
-        from metaballs_cli.cli.commands import run
-
         run()

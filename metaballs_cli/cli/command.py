@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from metaballs_cli.scene.model import GROUPS
+lazy from metaballs_cli.cli.mistakes import explain
 
 START_GROUP = "Starting point"
 RUN_GROUP = "Run"
@@ -68,8 +69,6 @@ class Command(click.Command):
         try:
             left_over = super().parse_args(ctx, list(args))  # a copy, as the parser uses its list up
         except click.UsageError as error:
-            from metaballs_cli.cli.mistakes import explain
-
             message = explain(error, args, self._options(ctx))
             if message is None:
                 raise

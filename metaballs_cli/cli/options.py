@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
@@ -12,11 +12,10 @@ from metaballs_cli.cli.command import POSE_KEYS, POSE_TIME_KEYS, START_GROUP, Fl
 from metaballs_cli.scene.declare import Setting, settings_of
 from metaballs_cli.scene.model import Scene
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
+type Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
 
 
-def flag(*names: str, **options: Any) -> Callable[[Function], Function]:
+def flag[Function: Callable[..., Any]](*names: str, **options: Any) -> Callable[[Function], Function]:
     return click.option(*names, cls=Flag, **options)
 
 
@@ -51,7 +50,7 @@ def _join_repeats(_context: click.Context, _parameter: click.Parameter, given: t
     return ",".join(given) if given else None
 
 
-def _setting_flag(key: str, setting: Setting) -> Callable[[Function], Function]:
+def _setting_flag[Function: Callable[..., Any]](key: str, setting: Setting) -> Callable[[Function], Function]:
     """A flag that is None unless it is given, so that it leaves a preset's or a file's value alone."""
     name = flag_name(key)
     kind = setting.kind
@@ -84,7 +83,7 @@ _scene_file_flag = flag(
 )
 
 
-def scene_flags(command: Function) -> Function:
+def scene_flags[Function: Callable[..., Any]](command: Function) -> Function:
     """Give a command --preset, --scene and a flag for each setting. `Recipe` takes their values."""
     for key, setting in reversed(settings_of(Scene).items()):  # decorators apply from the last to the first
         if setting.group:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
-if TYPE_CHECKING:
-    from tqdm import tqdm
+lazy from tqdm import tqdm
 
+if TYPE_CHECKING:
     from metaballs_cli.pipeline.clip import Progress
 
 LONG_WAIT = 10  # steps; a shorter wait between two frames is not worth a word
@@ -17,7 +17,7 @@ LONG_WAIT = 10  # steps; a shorter wait between two frames is not worth a word
 class Bar:
     """Counts the buffer's steps until the first frame is done, so that a warm-up has an estimate too; then frames."""
 
-    def __init__(self, bar: "tqdm[NoReturn]") -> None:
+    def __init__(self, bar: tqdm[NoReturn]) -> None:
         self._bar = bar
         self._drawing = False
         self._finished = False  # --max-size goes through the frames several times
@@ -48,7 +48,7 @@ class Bar:
 class RowBar:
     """Counts a batch's rows as they are checked, and then as they are drawn."""
 
-    def __init__(self, bar: "tqdm[NoReturn]") -> None:
+    def __init__(self, bar: tqdm[NoReturn]) -> None:
         self._bar = bar
 
     def __call__(self, checked: int, done: int, total: int) -> None:
@@ -64,14 +64,12 @@ class RowBar:
 
 
 @contextmanager
-def terminal_bar(quiet: bool, unit: str) -> Iterator["tqdm[NoReturn] | None"]:
+def terminal_bar(quiet: bool, unit: str) -> Iterator[tqdm[NoReturn] | None]:
     """A bar on a terminal only. tqdm is imported late, as that takes a tenth as long as a small render."""
     on_terminal = sys.stderr is not None and sys.stderr.isatty()
     if quiet or not on_terminal:
         yield None
         return
-    from tqdm import tqdm
-
     tqdm.monitor_interval = 0  # no thread of its own
     tqdm.set_lock(threading.RLock())  # its default lock would import multiprocessing
     # miniters=0 redraws by the clock alone, as steps and frames come at very different rates.
@@ -80,6 +78,6 @@ def terminal_bar(quiet: bool, unit: str) -> Iterator["tqdm[NoReturn] | None"]:
 
 
 @contextmanager
-def progress_bar(quiet: bool) -> Iterator["Progress | None"]:
+def progress_bar(quiet: bool) -> Iterator[Progress | None]:
     with terminal_bar(quiet, unit="frame") as bar:
         yield None if bar is None else Bar(bar)

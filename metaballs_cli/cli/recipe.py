@@ -10,6 +10,7 @@ import click
 from metaballs_cli import limits
 from metaballs_cli.cli.report import say
 from metaballs_cli.scene.model import Scene
+lazy from metaballs_cli.api import load_scene
 
 STDIN = "-"
 
@@ -40,8 +41,6 @@ class Recipe:
         return self.source
 
     def load(self, **changes: object) -> Scene:
-        from metaballs_cli.api import load_scene
-
         scene = load_scene(self.scene_file(), **self.settings | changes)
         if scene.seed_was_picked and "seed" not in changes:
             self.settings["seed"] = str(scene.seed)  # so that the next load does not pick another

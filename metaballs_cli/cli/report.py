@@ -30,7 +30,7 @@ def byte_count(count: int) -> str:
     return f"{count / MEGABYTE:.2f} MB"
 
 
-def closing_line(result: "Result") -> str:
+def closing_line(result: Result) -> str:
     names = f"{result.output} and {result.atlas}" if result.atlas else result.output
     if not result.frames:
         return f"{names}: skipped, so as not to replace what exists"
@@ -41,7 +41,7 @@ def closing_line(result: "Result") -> str:
     return line
 
 
-def facts_of(result: "Result") -> dict[str, object]:
+def facts_of(result: Result) -> dict[str, object]:
     """For --json."""
     facts = {key: value for key, value in asdict(result).items() if value is not None}
     facts["fps"] = plain(round(result.fps, FPS_DECIMALS))

@@ -10,8 +10,8 @@ from metaballs_cli.scene.origins import Rank
 from metaballs_cli.scene.times import written_time
 from metaballs_cli.scene.values import to_number, to_whole, without_unit
 
-End = int | str | None  # a frame, or a time with its unit
-Range = range | slice | tuple[End, End] | int | str
+type End = int | str | None  # a frame, or a time with its unit
+type Range = range | slice | tuple[End, End] | int | str
 
 FAR_FRAME = 10**12  # past any clip, so that a wrong number is told the clip's own limits
 FORMS = "A:B or one frame, such as 0:100, 3s:4s, 1m:1m30s, 50%: or 150"

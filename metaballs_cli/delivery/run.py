@@ -12,6 +12,9 @@ from metaballs_cli.export.outlet import Outlet, is_pipe, writing
 from metaballs_cli.look.coverage import EDGE_STEPS
 from metaballs_cli.pipeline.clip import Clip, Progress
 from metaballs_cli.pipeline.renderer import Renderer
+lazy from metaballs_cli.delivery.fit import fit
+lazy from metaballs_cli.export.join import piece_of
+lazy from metaballs_cli.export.video.sound import track_of
 
 if TYPE_CHECKING:
     from metaballs_cli.export.video.sound import Track
@@ -72,20 +75,16 @@ class Run:
             return False
         return any(os.path.lexists(name) for name in (self._output, self._atlas()) if name)
 
-    def _sound(self, outlet: Outlet) -> "Track | None":
+    def _sound(self, outlet: Outlet) -> Track | None:
         plan = self._plan
         if not (plan.scene.audio and plan.format.sound):
             return None
-        from metaballs_cli.export.video.sound import track_of
-
         return track_of(plan.scene, plan.span, plan.format.sound, outlet.scratch, is_piece=plan.is_piece)
 
     def _write(self, outlet: Outlet) -> Job:
         plan = self._plan
         sound = self._sound(outlet)
         if plan.scene.max_size:
-            from metaballs_cli.delivery.fit import fit
-
             encode = partial(self._encode, outlet=outlet, sound=sound)
             sound_bytes = sound.expected_bytes if sound else 0
             return fit(
@@ -94,7 +93,7 @@ class Run:
         outlet.streaming = Can.STREAM in plan.format.can
         return self._encode(plan.top, outlet, sound)
 
-    def _encode(self, rung: Rung, outlet: Outlet, sound: "Track | None") -> Job:
+    def _encode(self, rung: Rung, outlet: Outlet, sound: Track | None) -> Job:
         clip = self._clip(rung)
         job = Job(
             clip=clip,
@@ -118,11 +117,9 @@ class Run:
             renderer = Renderer(scene.unchecked(size=rung.size, scale=rung.scale, designed_at=scene.size), rung.shades)
         return Clip(renderer, self._plan.span, jobs=self._jobs, most_fps=rung.fps, progress=self._progress)
 
-    def _record(self, clip: Clip, sound: "Track | None") -> Record:
+    def _record(self, clip: Clip, sound: Track | None) -> Record:
         if not self._plan.is_piece:
             return Record(self._stored)
-        from metaballs_cli.export.join import piece_of
-
         return Record(self._stored, piece_of(clip, self._plan.format.name, sound)._asdict())
 
     def _notes(self, job: Job) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from metaballs_cli.arrays import Floats
 from metaballs_cli.catalog.brushes import BRUSHES
 from metaballs_cli.engine.formulas import Formula, distance
 from metaballs_cli.scene.brushes import Brush, ImageBrush, is_square
+lazy from metaballs_cli.assets.brush_images import brush_heights
 
 SMALLEST_RADIUS = 1e-6  # stands in for 0, to divide by
 
@@ -52,8 +53,6 @@ def _sample_profile(profile: tuple[float, ...], x: Floats, y: Floats) -> Floats:
 @lru_cache(maxsize=64)
 def height_map(brush: Brush) -> HeightMap:
     if isinstance(brush, ImageBrush):
-        from metaballs_cli.assets.brush_images import brush_heights
-
         padded = np.pad(brush_heights(brush.png), 1, mode="edge")
         return HeightMap(partial(_sample_image, padded), is_square=True, is_symmetric=False)
     if isinstance(brush, tuple):

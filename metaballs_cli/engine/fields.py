@@ -44,7 +44,7 @@ class Field(NamedTuple):
     height: Heights | None = None
     tints: Floats | None = None  # planes of weights, on a coarse grid that starts one cell outside the picture
     cell: int = 1  # pixels to a cell of that grid
-    details: "Details | None" = None  # of the text or logo
+    details: Details | None = None  # of the text or logo
 
 
 class Stamped(NamedTuple):
@@ -54,7 +54,7 @@ class Stamped(NamedTuple):
     stamps: dict[Painter, Stamps]
 
 
-Buffers = dict[Painter, Buffer]
+type Buffers = dict[Painter, Buffer]
 
 
 class Engine:

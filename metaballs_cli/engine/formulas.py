@@ -7,7 +7,7 @@ import numpy as np
 
 from metaballs_cli.arrays import Floats, Mask
 
-Formula = Callable[[Floats, Floats], Floats]
+type Formula = Callable[[Floats, Floats], Floats]
 
 GAUSSIAN_FALL = 4.5  # half of 3 squared: the rim is three standard deviations out
 INVERSE_SQUARE_FALL = 9  # half height at a third of the radius

@@ -18,7 +18,8 @@ class Grid(NamedTuple):
 
     def centers(self, positions: Floats) -> Integers:
         """Shares of the picture as whole phases."""
-        return np.rint(positions * self.picture * self.phases).astype(np.int64)
+        phases: Floats = np.rint(positions * self.picture * self.phases)
+        return phases.astype(np.int64)
 
     def touching(self, pixels: Integers, brush: Box) -> Mask:
         """Whether a brush at each of these places reaches the canvas."""

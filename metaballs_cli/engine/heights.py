@@ -11,6 +11,8 @@ from metaballs_cli.engine.buffer import UNCLIPPED, Buffer
 from metaballs_cli.engine.grid import Grid
 from metaballs_cli.engine.layout import BallSpec, Layout
 from metaballs_cli.engine.painter import Painter
+lazy from metaballs_cli.engine.poses.inflated import InflatedStamps
+lazy from metaballs_cli.engine.poses.shape import small_grid
 
 if TYPE_CHECKING:
     from metaballs_cli.engine.poses.placing import Poses
@@ -36,8 +38,6 @@ def _suits(layout: Layout, cell: int) -> bool:
     """Large, round balls are smooth enough for a coarse grid, and so are poses that are inflated on a coarser one."""
     scene = layout.scene
     if layout.poses:
-        from metaballs_cli.engine.poses.shape import small_grid
-
         tiles_between_cells = scene.tile and any(side % cell for side in scene.size)
         if tiles_between_cells or min(small_grid(scene)) * cell > min(scene.size):
             return False
@@ -92,7 +92,5 @@ class HeightPainter(Painter):
         length = body.stretch - 1 + REACH  # in half widths; its straight part stays as it is
         return body._replace(radius=body.radius * length / body.stretch, stretch=length / REACH), strength
 
-    def _pose_stamps(self, poses: "Poses") -> "PoseStamps":
-        from metaballs_cli.engine.poses.inflated import InflatedStamps
-
+    def _pose_stamps(self, poses: Poses) -> PoseStamps:
         return InflatedStamps(self._layout, poses, grid=self.grid, precision=self.precision, settling=self._settling)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,10 +22,8 @@ from metaballs_cli.scene.model import Ball, Scene
 from metaballs_cli.scene.paths import Gather
 from metaballs_cli.scene.seeds import Chance
 from metaballs_cli.scene.sound_track import RisingSignals
-
-if TYPE_CHECKING:
-    from metaballs_cli.engine.poses.liquid import Morphs
-    from metaballs_cli.engine.poses.placing import Poses
+lazy from metaballs_cli.engine.poses.liquid import Morphs
+lazy from metaballs_cli.engine.poses.placing import Poses
 
 UPRIGHT = constant(0.0)
 UNSTRETCHED = constant(1.0)
@@ -50,7 +48,7 @@ class BallSpec(NamedTuple):
     swept: SweptStrength | None = None  # adapts an automatic strength to a radius that sweeps
 
     @staticmethod
-    def of(ball: Ball, scene: Scene, radius: Curve[float]) -> "BallSpec":
+    def of(ball: Ball, scene: Scene, radius: Curve[float]) -> BallSpec:
         brush = ball.brush or scene.brush or "cosine"
         form = ball.form or scene.form or "circle"
         is_round = form == "circle"
@@ -67,7 +65,7 @@ class BallSpec(NamedTuple):
             melts=isinstance(ball.path, Gather),
         )
 
-    def for_ball(self, index: int, count: int) -> "BallSpec":
+    def for_ball(self, index: int, count: int) -> BallSpec:
         """With that ball's own band, wherever it follows the spectrum."""
         return self._replace(
             radius=self.radius.for_ball(index, count),
@@ -160,11 +158,9 @@ def _with_strengths(groups: list[BallGroup], scene: Scene, routes: Routes) -> li
     return [BallGroup(settled(spec), members) for spec, members in groups]
 
 
-def _poses_of(scene: Scene) -> "Poses | None":
+def _poses_of(scene: Scene) -> Poses | None:
     if not scene.poses:
         return None
-    from metaballs_cli.engine.poses.placing import Poses
-
     return Poses(scene)
 
 
@@ -186,10 +182,8 @@ class Layout:
         self.groups = _with_strengths(groups, scene, self.routes)
 
     @cached_property
-    def morphs(self) -> "Morphs":
+    def morphs(self) -> Morphs:
         """Shared by all the buffers."""
-        from metaballs_cli.engine.poses.liquid import Morphs
-
         return Morphs(self)
 
     def written_out(self) -> Scene:

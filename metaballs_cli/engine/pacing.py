@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import TypeVar
 
 import numpy as np
 
@@ -11,8 +10,7 @@ from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.paths import Path
 
 # From frame numbers, shaped (frames, 1, 1), to shares of the stage, shaped (frames, balls, 2).
-Track = Callable[[Floats], Floats]
-P = TypeVar("P", bound=Path)
+type Track = Callable[[Floats], Floats]
 
 
 def _warped(frames: Floats, scene: Scene) -> Floats:
@@ -29,7 +27,7 @@ def _warped(frames: Floats, scene: Scene) -> Floats:
     return warped
 
 
-def paced(make_track: Callable[[Sequence[P], Scene], Track]) -> Callable[[Sequence[P], Scene], Track]:
+def paced[P: Path](make_track: Callable[[Sequence[P], Scene], Track]) -> Callable[[Sequence[P], Scene], Track]:
     """Marks a kind of track whose time follows a curve on `speed`."""
 
     @wraps(make_track)

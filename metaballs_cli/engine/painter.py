@@ -17,10 +17,10 @@ from metaballs_cli.engine.layout import BallSpec, Layout
 from metaballs_cli.engine.stamps import Batch, ball_stamps
 from metaballs_cli.engine.tables import BrushTables, Budget, lasting_tables, passing_tables
 from metaballs_cli.engine.work import needs_merging
+lazy from metaballs_cli.engine.poses.stamps import PoseStamps
 
 if TYPE_CHECKING:
     from metaballs_cli.engine.poses.placing import Poses
-    from metaballs_cli.engine.poses.stamps import PoseStamps
 
 # The brush tables that are kept: this many pixels, or pictures, whichever is more, up to a number of bytes.
 KEPT_PIXELS = 20_000_000
@@ -72,9 +72,7 @@ class Painter:
         scene = self._layout.scene
         return spec.at(scene, frame, min(scene.size) * self.grid.scale)
 
-    def _pose_stamps(self, poses: "Poses") -> "PoseStamps":
-        from metaballs_cli.engine.poses.stamps import PoseStamps
-
+    def _pose_stamps(self, poses: Poses) -> PoseStamps:
         return PoseStamps(self._layout, poses, grid=self.grid, precision=self.precision, settling=self._settling)
 
     def _gains(self, frame: int) -> Floats | None:

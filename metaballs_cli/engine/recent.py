@@ -3,13 +3,9 @@
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from threading import Lock
-from typing import TypeVar
-
-Key = TypeVar("Key", bound=Hashable)
-Result = TypeVar("Result")
 
 
-def recent(work: Callable[[Key], Result], count: int) -> Callable[[Key], Result]:
+def recent[Key: Hashable, Result](work: Callable[[Key], Result], count: int) -> Callable[[Key], Result]:
     """Like `lru_cache`, but a thread waits for a result that another is working out, and does not repeat it."""
 
     @lru_cache(maxsize=count)

@@ -19,7 +19,7 @@ class Stage(NamedTuple):
     height: float
 
     @staticmethod
-    def of(scene: Scene) -> "Stage":
+    def of(scene: Scene) -> Stage:
         x, y, across, down = scene.region or (0.0, 0.0, 1.0, 1.0)
         width, height = scene.sides
         return Stage(np.array([x, y]), np.array([across, down]), across * width, down * height)

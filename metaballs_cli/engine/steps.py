@@ -21,7 +21,7 @@ class Rebuilds(NamedTuple):
     every: int
 
     @staticmethod
-    def of(scene: Scene) -> "Rebuilds":
+    def of(scene: Scene) -> Rebuilds:
         factor = scene.decay_factor
         if not factor:
             return Rebuilds(warm_up=0, every=1)

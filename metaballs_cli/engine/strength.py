@@ -58,7 +58,7 @@ class _Trail(NamedTuple):
     holds: bool
 
     @staticmethod
-    def of(scene: Scene) -> "_Trail":
+    def of(scene: Scene) -> _Trail:
         factor = scene.decay_factor
         holds = scene.trail == "hold"
         if not factor:
@@ -84,7 +84,8 @@ def _heights(body: Body, offsets: Floats, scene: Scene) -> Floats:
 
 def _probe_points(scene: Scene, count: int) -> Floats:
     lattice = np.stack([(np.arange(count) + 0.5) / count, np.arange(count) * GOLDEN % 1], axis=-1)
-    return (Stage.of(scene).to_picture(lattice) * scene.sides).astype(np.float32)
+    points: Floats = Stage.of(scene).to_picture(lattice) * scene.sides
+    return points.astype(np.float32)
 
 
 def _field_by_age(samples: list[Sample], points: Floats, places: Floats, scene: Scene) -> Floats:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeVar
 
 import numpy as np
 
@@ -13,10 +12,8 @@ from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.paths import Keys, Table
 from metaballs_cli.scene.timing import arrivals, leg_among
 
-T = TypeVar("T", bound=Hashable)
 
-
-def _balls_by(timings: Iterable[T]) -> dict[T, Integers]:
+def _balls_by[T: Hashable](timings: Iterable[T]) -> dict[T, Integers]:
     """Balls that keep the same times are timed once."""
     members = defaultdict(list)
     for ball, timing in enumerate(timings):

@@ -16,10 +16,11 @@ from metaballs_cli.engine.painter import Painter
 from metaballs_cli.engine.stage import Stage
 from metaballs_cli.scene.bands import bands_of, pose_color
 from metaballs_cli.scene.color import Color, to_oklab
+lazy from metaballs_cli.engine.poses.source import SourceColors
+lazy from metaballs_cli.engine.poses.tinting import PoseTints
 
 if TYPE_CHECKING:
     from metaballs_cli.engine.poses.placing import Poses
-    from metaballs_cli.engine.poses.source import SourceColors
     from metaballs_cli.engine.poses.stamps import PoseStamps
 
 MOST_SEPARATE_COLORS = 8  # each takes a plane of weights; more are averaged as they are added
@@ -40,11 +41,9 @@ def _averageable(color: Color) -> list[float]:
     return [1, lightness, green_red, blue_yellow, math.hypot(green_red, blue_yellow), color.alpha]
 
 
-def _source_of(layout: Layout) -> "SourceColors | None":
+def _source_of(layout: Layout) -> SourceColors | None:
     if not (layout.poses and layout.scene.source_poses):
         return None
-    from metaballs_cli.engine.poses.source import SourceColors
-
     return SourceColors(layout, layout.poses)
 
 
@@ -125,9 +124,7 @@ class TintPainter(Painter):
         shows = strength > 0 and body.radius > 0
         return body._replace(map=HeightMap(partial(_tint, core=core)), radius=reach), 1.0 if shows else 0.0
 
-    def _pose_stamps(self, poses: "Poses") -> "PoseStamps":
-        from metaballs_cli.engine.poses.tinting import PoseTints
-
+    def _pose_stamps(self, poses: Poses) -> PoseStamps:
         return PoseTints(self._layout, poses, grid=self.grid, gains=self._tints.gains, source=self._tints.source)
 
     def _gains(self, frame: int) -> Floats:

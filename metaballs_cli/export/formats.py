@@ -9,7 +9,7 @@ from metaballs_cli import limits
 if TYPE_CHECKING:
     from metaballs_cli.export.job import Writer
 
-Loader = Callable[[], "Writer"]
+type Loader = Callable[[], "Writer"]
 
 DEFAULT_QUALITY = 80
 BEST_QUALITY = 100
@@ -94,140 +94,140 @@ _RAW = Can.RAW | Can.STREAM | Can.PLAYS
 
 
 @_format("gif", ".gif", _ANIMATION | Can.STREAM | Can.QUALITY, most_fps=50, one_bit_alpha=True, quantizes=True)
-def _gif() -> "Writer":
+def _gif() -> Writer:
     from metaballs_cli.export.gif import WRITER
 
     return WRITER
 
 
 @_format("webp", ".webp", _ANIMATION | Can.QUALITY, most_fps=90, longest_side=16_383)
-def _webp() -> "Writer":
+def _webp() -> Writer:
     from metaballs_cli.export.webp import WRITER
 
     return WRITER
 
 
 @_format("avif", ".avif", _ANIMATION | Can.QUALITY, most_fps=90)
-def _avif() -> "Writer":
+def _avif() -> Writer:
     from metaballs_cli.export.avif import WRITER
 
     return WRITER
 
 
 @_format("apng", ".apng", _ANIMATION | Can.STREAM, most_fps=90, other_suffixes=(".png",))
-def _apng() -> "Writer":
+def _apng() -> Writer:
     from metaballs_cli.export.apng import WRITER
 
     return WRITER
 
 
 @_format("mp4", ".mp4", _VIDEO, sound=_AAC)
-def _mp4() -> "Writer":
+def _mp4() -> Writer:
     from metaballs_cli.export.video.h264 import WRITER
 
     return WRITER
 
 
 @_format("webm", ".webm", _VIDEO | Can.ALPHA, sound=SoundCodec("libopus", 160_000))
-def _webm() -> "Writer":
+def _webm() -> Writer:
     from metaballs_cli.export.video.vp9 import WRITER
 
     return WRITER
 
 
 @_format("mov", ".mov", _VIDEO | Can.ALPHA, sound=SoundCodec("pcm_s16le", 1_536_000, lossless=True))
-def _mov() -> "Writer":
+def _mov() -> Writer:
     from metaballs_cli.export.video.prores import WRITER
 
     return WRITER
 
 
 @_format("png", ".png", _STILL | Can.SHRINK)
-def _png() -> "Writer":
+def _png() -> Writer:
     from metaballs_cli.export.png import WRITER
 
     return WRITER
 
 
 @_format("jpeg", ".jpg", Can.STILL | Can.STREAM | Can.SHRINK | Can.QUALITY, spellings=(".jpeg",))
-def _jpeg() -> "Writer":
+def _jpeg() -> Writer:
     from metaballs_cli.export.jpeg import WRITER
 
     return WRITER
 
 
 @_format("spritesheet", ".png", Can.ALPHA, atlas_suffix=".json")
-def _spritesheet() -> "Writer":
+def _spritesheet() -> Writer:
     from metaballs_cli.export.spritesheet import WRITER
 
     return WRITER
 
 
 @_format("svg", ".svg", _STILL, vector=True, animated="animated-svg")
-def _svg() -> "Writer":
+def _svg() -> Writer:
     from metaballs_cli.export.svg.still import WRITER
 
     return WRITER
 
 
 @_format("animated-svg", ".svg", _ANIMATION | Can.QUALITY | Can.STREAM, vector=True)
-def _animated_svg() -> "Writer":
+def _animated_svg() -> Writer:
     from metaballs_cli.export.svg.animated import WRITER
 
     return WRITER
 
 
 @_format("lottie", ".json", _LOTTIE | Can.STREAM, vector=True)
-def _lottie() -> "Writer":
+def _lottie() -> Writer:
     from metaballs_cli.export.lottie.containers import JSON
 
     return JSON
 
 
 @_format("dotlottie", ".lottie", _LOTTIE | Can.PLAYS, vector=True)
-def _dotlottie() -> "Writer":
+def _dotlottie() -> Writer:
     from metaballs_cli.export.lottie.containers import DOTLOTTIE
 
     return DOTLOTTIE
 
 
 @_format("tgs", ".tgs", _LOTTIE, vector=True, sticker=TELEGRAM)
-def _tgs() -> "Writer":
+def _tgs() -> Writer:
     from metaballs_cli.export.lottie.containers import STICKER
 
     return STICKER
 
 
 @_format("nut", ".nut", _RAW | Can.ALPHA)
-def _nut() -> "Writer":
+def _nut() -> Writer:
     from metaballs_cli.export.raw.nut import WRITER
 
     return WRITER
 
 
 @_format("y4m", ".y4m", _RAW)
-def _y4m() -> "Writer":
+def _y4m() -> Writer:
     from metaballs_cli.export.raw.y4m import WRITER
 
     return WRITER
 
 
 @_format("gray", ".gray", _RAW)
-def _gray() -> "Writer":
+def _gray() -> Writer:
     from metaballs_cli.export.raw.bare import GRAY
 
     return GRAY
 
 
 @_format("rgb", ".rgb", _RAW)
-def _rgb() -> "Writer":
+def _rgb() -> Writer:
     from metaballs_cli.export.raw.bare import RGB
 
     return RGB
 
 
 @_format("rgba", ".rgba", _RAW | Can.ALPHA)
-def _rgba() -> "Writer":
+def _rgba() -> Writer:
     from metaballs_cli.export.raw.bare import RGBA
 
     return RGBA

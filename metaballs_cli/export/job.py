@@ -13,6 +13,7 @@ from metaballs_cli.export.pattern import Pattern
 from metaballs_cli.look.chain import Look
 from metaballs_cli.pipeline.clip import Clip
 from metaballs_cli.scene.model import Scene
+lazy from metaballs_cli.export import sequence
 
 if TYPE_CHECKING:
     from metaballs_cli.export.video.sound import Track
@@ -43,7 +44,7 @@ class Job:
     quality: int | None
     most_colors: int | None = None  # fewer than a palette holds, to fit a size
     pattern: Pattern | None = None  # the names of a sequence
-    sound: "Track | None" = None
+    sound: Track | None = None
 
     @cached_property
     def identity(self) -> str:
@@ -61,14 +62,14 @@ class Job:
     def run(self) -> None:
         writer = self.format.load()
         if self.pattern and writer.stills:
-            from metaballs_cli.export import sequence
-
             sequence.write(self, self.pattern, writer.stills)
         else:
             writer.write(self)
 
 
-Stills = Callable[[Job, Iterable[int]], Iterator[tuple[int, bytes]]]  # the number and the file of each frame asked for
+type Stills = Callable[
+    [Job, Iterable[int]], Iterator[tuple[int, bytes]]
+]  # the number and the file of each frame asked for
 
 
 class Writer(NamedTuple):

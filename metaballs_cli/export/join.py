@@ -60,7 +60,7 @@ def _piece_in(contents: dict[str, Any]) -> Piece | None:
         has_right_types = [type(value) for value in piece] == list(Piece.__annotations__.values())
         if has_right_types and Fraction(piece.fps) > 0:
             return piece
-    except (KeyError, TypeError, ValueError, ZeroDivisionError):
+    except KeyError, TypeError, ValueError, ZeroDivisionError:
         pass
     return None
 
@@ -155,7 +155,7 @@ def _joined_sound(parts: list[Part], folder: Path) -> Track | None:
         samples = samples_of(range(part.piece.start, part.piece.stop), Fraction(first.fps))
         try:
             append_part(part.file, part.container, file, samples=len(samples), seams=part.piece.seams)
-        except (ValueError, ffmpeg.Failure):
+        except ValueError, ffmpeg.Failure:
             raise InputError(f"the sound of {part.file} is missing or damaged; render that part again") from None
     return Track(file, codec)
 

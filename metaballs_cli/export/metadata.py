@@ -6,6 +6,8 @@ It is one line of ASCII JSON, so that no container can take users' text for anyt
 import json
 from pathlib import Path
 from typing import Any
+lazy import hashlib
+lazy from html import escape
 
 from metaballs_cli import limits
 from metaballs_cli.assets.fontnames import font_file
@@ -55,8 +57,6 @@ def stored_scene(layout: Layout) -> dict[str, Any]:
 
 def identity_of(clip: Clip) -> str:
     """A hash of all that decides a clip's frames, which tells its parts from those of any other."""
-    import hashlib
-
     scene = clip.scene
     settings = stored_scene(clip.renderer.layout) | {"frames": scene.frames, "duration": None, "quality": scene.quality}
     identity = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
@@ -77,8 +77,6 @@ def identity_of(clip: Clip) -> str:
 
 
 def as_xmp(text: str) -> str:
-    from html import escape
-
     return (
         '<x:xmpmeta xmlns:x="adobe:ns:meta/">'
         '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'

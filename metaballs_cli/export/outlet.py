@@ -23,7 +23,7 @@ DESCRIPTOR_NAMES = ("/dev/stdout", "/dev/fd/", "/proc/self/fd/")
 # How the names of this process's hidden folders begin. A process number would repeat among machines that share a disk.
 SCRATCH_PREFIX = f".metaballs-{os.urandom(6).hex()}"
 
-Send = Callable[[memoryview], int]  # writes some of the bytes to a pipe or stream, and says how many
+type Send = Callable[[memoryview], int]  # writes some of the bytes to a pipe or stream, and says how many
 
 
 def is_pipe(output: str) -> bool:

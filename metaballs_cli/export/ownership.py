@@ -55,7 +55,7 @@ def is_our_atlas(file: Path) -> bool:
         return False
     try:
         return bool(json.loads(file.read_bytes())["meta"]["app"] == APP)
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+    except OSError, ValueError, KeyError, TypeError, RecursionError:
         return False
 
 

@@ -24,7 +24,7 @@ class Pattern(NamedTuple):
     given: bool  # written out by the user, not chosen for a bare folder
 
     @staticmethod
-    def of(output: str, frames: int, suffix: str) -> "Pattern | None":
+    def of(output: str, frames: int, suffix: str) -> Pattern | None:
         """The pattern that an output stands for, if it is a folder or has a number in its file name."""
         if names_folder(output):
             digits = max(LEAST_DIGITS, len(str(frames - 1)))

@@ -84,7 +84,7 @@ class Encoder:
             np.subtract(samples[1:], samples[:-1], out=filtered[1:])
         return lines
 
-    def compressor(self) -> "zlib_ng._Compress":
+    def compressor(self) -> zlib_ng._Compress:
         # These pictures are runs, or become runs once filtered: looking for nothing else is both faster and smaller.
         return zlib_ng.compressobj(1, strategy=zlib_ng.Z_RLE)
 

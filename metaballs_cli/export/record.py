@@ -11,9 +11,15 @@ import struct
 import warnings
 from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO
+lazy from html import unescape
+
+lazy from PIL import GifImagePlugin, Image, JpegImagePlugin, PngImagePlugin
+lazy from PIL.Image import DecompressionBombError
 
 from metaballs_cli import limits
 from metaballs_cli.errors import InputError, RenderError
+lazy from metaballs_cli import ffmpeg
+lazy from metaballs_cli.export.lottie.reading import record_in
 
 OPENING = '{"metaballs":'
 PNG_KEY = "metaballs"
@@ -60,16 +66,12 @@ def container_of(head: bytes) -> str | None:
 
 
 def _from_xmp(xmp: bytes) -> str:
-    from html import unescape
-
     _, _, rest = xmp.partition(b"<dc:source>")
     source, _, _ = rest.partition(b"</dc:source>")
     return unescape(source.decode("latin-1"))
 
 
 def _from_image(stream: BinaryIO) -> str:
-    from PIL import GifImagePlugin, Image, JpegImagePlugin, PngImagePlugin
-
     with warnings.catch_warnings(action="ignore"), Image.open(stream, formats=("GIF", "PNG", "JPEG", "WEBP")) as image:
         if isinstance(image, PngImagePlugin.PngImageFile):
             # Editors may move the chunk behind the pixels, which `text` reads through.
@@ -106,8 +108,6 @@ def _from_avif(stream: BinaryIO) -> str:
 
 
 def _from_video(file: Path, container: str) -> str:
-    from metaballs_cli import ffmpeg
-
     try:
         # Naming the container keeps ffmpeg from following a playlist to other files.
         tags = ffmpeg.run(["-f", container, "-i", ffmpeg.address(file), "-f", "ffmetadata", "pipe:1"])
@@ -125,8 +125,6 @@ def _text_in(stream: BinaryIO, container: str, name: str, file: Path | None) -> 
     if container == AVIF:
         return _from_avif(stream)
     if container in (JSON, GZIP, ZIP):
-        from metaballs_cli.export.lottie.reading import record_in
-
         return record_in(stream, container)
     if container == XML:
         return _from_xmp(stream.read(2 * limits.TEXT_FILE_BYTES))  # with room for the escapes
@@ -148,11 +146,9 @@ def _parsed(text: str) -> dict[str, Any]:
 
 def read(stream: BinaryIO, container: str, name: str, file: Path | None) -> dict[str, Any]:
     """What a rendered file carries, which may be nothing."""
-    from PIL.Image import DecompressionBombError
-
     try:
         return _parsed(_text_in(stream, container, name, file))
-    except (InputError, RenderError):
+    except InputError, RenderError:
         raise
     except (OSError, ValueError, SyntaxError, RecursionError, DecompressionBombError) as error:
         raise InputError(f"{name} is damaged: {error}") from None

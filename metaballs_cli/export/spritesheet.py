@@ -4,7 +4,7 @@ import json
 import math
 import os
 from collections.abc import Iterator
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import NamedTuple
 
@@ -73,10 +73,9 @@ def _image(job: Job, grid: Grid) -> Iterator[bytes]:
 
     yield encoder.header(grid.size, clip.renderer.glimpse(clip.span.start))
     yield record_chunk(job.record.text)
-    cells = clip.map(bordered)
-    while row := list(islice(cells, grid.columns)):
+    for row in batched(clip.map(bordered), grid.columns, strict=False):
         empty_cells = [np.zeros_like(row[0])] * (grid.columns - len(row))
-        lines = encoder.scanlines(np.hstack(row + empty_cells))
+        lines = encoder.scanlines(np.hstack([*row, *empty_cells]))
         yield chunk(b"IDAT", compressor.compress(lines.data))
     yield chunk(b"IDAT", compressor.flush()) + END
 

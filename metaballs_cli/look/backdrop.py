@@ -13,6 +13,7 @@ from metaballs_cli.scene.bands import Bands, alphas, background_alphas, bands_of
 from metaballs_cli.scene.color import CLEAR, Color
 from metaballs_cli.scene.curves import constant
 from metaballs_cli.scene.model import Scene
+lazy from metaballs_cli.look.scenery import pictures_of
 
 
 class Backdrop(Stage):
@@ -29,8 +30,6 @@ class Backdrop(Stage):
         self._pictures: Callable[[int], Colors] | None = None
         self._scenery = None
         if scene.scenery:
-            from metaballs_cli.look.scenery import pictures_of
-
             self._scenery = pictures_of(scene, scene.scenery, key="background")
             self._pictures = self._scenery.picture
             self.reads_video = self._scenery.is_video
@@ -61,7 +60,7 @@ class Backdrop(Stage):
         """The whole picture, only to be read, if the backdrop is more than one colour."""
         return self._pictures(number) if self._pictures else None
 
-    def changed(self, change: Callable[[Colors], Colors], number: int) -> "Backdrop":
+    def changed(self, change: Callable[[Colors], Colors], number: int) -> Backdrop:
         """A backdrop for that one frame, whose picture is what `change` makes of this one's."""
         picture = self.picture(number)
         if picture is None:

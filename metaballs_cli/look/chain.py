@@ -12,17 +12,20 @@ from metaballs_cli.look.frames import Frame
 from metaballs_cli.look.stages import Effect, Layers
 from metaballs_cli.scene.bands import Bands, bands_of
 from metaballs_cli.scene.model import Scene
+lazy from metaballs_cli.look.compose import blobs_of, composed
+lazy from metaballs_cli.look.effects.blur import Blur
+lazy from metaballs_cli.look.effects.glow import Glow
+lazy from metaballs_cli.look.effects.grain import Grain
+lazy from metaballs_cli.look.effects.shadow import Shadow
+lazy from metaballs_cli.look.fills.dither import DitherFill
+lazy from metaballs_cli.look.fills.picture import PictureFill
 
 
 def _fill_of(layout: Layout, edge_steps: int) -> Fill:
     scene = layout.scene
     if scene.fill:
-        from metaballs_cli.look.fills.picture import PictureFill
-
         return PictureFill(layout, scene.fill)
     if scene.dithers:
-        from metaballs_cli.look.fills.dither import DitherFill
-
         return DitherFill(layout, edge_steps)
     return scene.style_traits.load()(layout, edge_steps)
 
@@ -31,20 +34,12 @@ def _effects_of(scene: Scene) -> list[Effect]:
     """In the order that they apply. Each is imported only when a scene asks for it."""
     effects: list[Effect] = []
     if "shadow" in scene.effects:
-        from metaballs_cli.look.effects.shadow import Shadow
-
         effects.append(Shadow(scene))
     if "glow" in scene.effects:
-        from metaballs_cli.look.effects.glow import Glow
-
         effects.append(Glow(scene))
     if "blur" in scene.effects:
-        from metaballs_cli.look.effects.blur import Blur
-
         effects.append(Blur(scene))
     if "grain" in scene.effects:
-        from metaballs_cli.look.effects.grain import Grain
-
         effects.append(Grain(scene))
     return effects
 
@@ -95,8 +90,6 @@ class Look:
         self._backdrop.close()
 
     def _composed(self, layers: Layers, coverage: Coverage) -> Frame:
-        from metaballs_cli.look.compose import blobs_of, composed
-
         number = coverage.field.number
         if not self._cutter:
             return composed(layers, self._backdrop, number)

@@ -91,7 +91,7 @@ class Coverage(NamedTuple):
     def width(self) -> int:
         return self.field.box.size[0]
 
-    def outermost(self) -> "Coverage":
+    def outermost(self) -> Coverage:
         """With only the lowest level, where blobs meet the background."""
         return self._replace(levels=self.levels[:1])
 

@@ -7,14 +7,13 @@ from metaballs_cli.engine.layout import Layout
 from metaballs_cli.look.fills import Fill
 from metaballs_cli.look.frames import ALPHA_SHIFT, FAINTEST, OPAQUE, ColorFrame, Frame, unpack
 from metaballs_cli.scene.bands import all_colors_cut
+lazy from metaballs_cli.look.fills.picture import Silhouette
 
 
 def cutter_of(layout: Layout, fill: Fill) -> Fill:
     """The fill that draws what hides the backdrop."""
     if not all_colors_cut(layout.scene):
         return fill
-    from metaballs_cli.look.fills.picture import Silhouette
-
     return Silhouette(layout)
 
 

@@ -6,14 +6,14 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from metaballs_cli.arrays import FRACTION_BITS, ONE, Box, Colors, Number
+from metaballs_cli.arrays import FRACTION_BITS, ONE, Box, Colors
 from metaballs_cli.look import bayer
 from metaballs_cli.look.enlarge import Grid
 from metaballs_cli.look.frames import unpack
 from metaballs_cli.look.imaging import interleaved
 
 FINE_WHITE = 255 * ONE
-Fine = NDArray[np.uint16]  # with ONE step to a level
+type Fine = NDArray[np.uint16]  # with ONE step to a level
 CHANNELS = 4
 # A strip's temporaries should stay in the processor's cache, but each strip also enlarges a border in vain.
 STRIP_CELLS = 18  # rows of them
@@ -35,7 +35,7 @@ def strips_of(grid: Grid) -> Iterator[Grid]:
         yield Grid(Box(box.left, top, box.right, top + rows) & box, cell)
 
 
-def in_pixels(strip: Grid, planes: NDArray[Number]) -> NDArray[Number]:
+def in_pixels[Number: np.generic](strip: Grid, planes: NDArray[Number]) -> NDArray[Number]:
     """From four planes over its `bordered` cells to its pixels, with a last axis of channels."""
     return strip.enlarged(interleaved(list(planes)))
 

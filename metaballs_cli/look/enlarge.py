@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
-from metaballs_cli.arrays import Box, Number
+from metaballs_cli.arrays import Box
 from metaballs_cli.look import imaging
 
 
@@ -28,6 +29,6 @@ class Grid(NamedTuple):
         """The cells and one more all round, as places in an array that starts one cell outside the picture."""
         return self.cells.grown(1).moved(1, 1)
 
-    def enlarged(self, values: NDArray[Number]) -> NDArray[Number]:
+    def enlarged[Number: np.generic](self, values: NDArray[Number]) -> NDArray[Number]:
         """The box's pixels, from the `bordered` cells. A last axis of channels is allowed."""
         return imaging.enlarged(values, self.cell)[self.box.within(self.covered.grown(self.cell))]

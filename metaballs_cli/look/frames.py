@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Generic, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from metaballs_cli.arrays import Box, Bytes, Colors, Floats, Mask, Number, Size, cropped, look_up
+from metaballs_cli.arrays import Box, Bytes, Colors, Floats, Mask, Size, cropped, look_up
 from metaballs_cli.scene.color import Color
 
 PACKED = np.dtype("<u4")  # the bytes are red, green, blue and straight alpha
@@ -55,7 +55,7 @@ def _laid_over_opaque(top: Colors, under: Colors) -> Colors:
     """In whole numbers, two channels at a time: each has 16 bits of room for its product."""
     opacity = top >> ALPHA_SHIFT
     clearness = 255 - opacity
-    blended = OPAQUE
+    blended: Colors | np.uint32 = OPAQUE
     for shift in (0, 8):
         sums = (top >> shift & TWO_CHANNELS) * opacity + (under >> shift & TWO_CHANNELS) * clearness + TWO_HALVES
         sums += sums >> 8 & TWO_CHANNELS  # so that the shift below divides by 255, and not by 256
@@ -82,7 +82,7 @@ def _rims(box: Box) -> list[Box]:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class _Frame(Generic[Number]):
+class _Frame[Number: np.generic]:
     """`pixels` inside `box`, and the one value `outside` everywhere else."""
 
     size: Size
@@ -111,7 +111,7 @@ class _Frame(Generic[Number]):
         """The packed colours of any box. They may be shared with the frame."""
         raise NotImplementedError
 
-    def differs(self, previous: "Frame", box: Box) -> Mask:
+    def differs(self, previous: Frame, box: Box) -> Mask:
         """Which pixels of `box` have another colour than before."""
         return np.not_equal(self.colors(box), previous.colors(box))
 
@@ -127,7 +127,7 @@ class _Frame(Generic[Number]):
             pixels=self.pixels.repeat(scale, axis=1).repeat(scale, axis=0),
         )
 
-    def in_true_color(self) -> "ColorFrame":
+    def in_true_color(self) -> ColorFrame:
         return ColorFrame(self.size, self.box, self.colors(self.box), self.background)
 
     def channels(self, count: int, box: Box | None = None) -> Bytes:
@@ -149,7 +149,7 @@ class _Frame(Generic[Number]):
                 target[..., channel] = source[..., channel]
         return picture
 
-    def changed_since(self, previous: "Frame | None") -> Box:
+    def changed_since(self, previous: Frame | None) -> Box:
         """A box that holds every pixel whose colour differs. Formats have no empty frames, so it is never empty."""
         if previous is None or previous.background != self.background:
             return self.whole
@@ -166,7 +166,7 @@ class ColorFrame(_Frame[np.uint32]):
     """Its pixels are packed colours."""
 
     @staticmethod
-    def blank(size: Size, color: Color) -> "ColorFrame":
+    def blank(size: Size, color: Color) -> ColorFrame:
         return ColorFrame(size, Box(), np.empty((0, 0), PACKED), packed(color))
 
     @property
@@ -193,10 +193,10 @@ class PaletteFrame(_Frame[np.uint8]):
     def colors(self, box: Box) -> Colors:
         return look_up(self.palette, self.over(box))
 
-    def differs(self, previous: "Frame", box: Box) -> Mask:
+    def differs(self, previous: Frame, box: Box) -> Mask:
         if isinstance(previous, PaletteFrame) and self.palette.tobytes() == previous.palette.tobytes():
             return np.not_equal(self.over(box), previous.over(box))
         return super().differs(previous, box)
 
 
-Frame = PaletteFrame | ColorFrame
+type Frame = PaletteFrame | ColorFrame

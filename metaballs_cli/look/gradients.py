@@ -4,6 +4,7 @@ import math
 from itertools import pairwise
 
 import numpy as np
+lazy import coloraide
 
 from metaballs_cli.arrays import ONE, Colors, Floats, Size, strips
 from metaballs_cli.look import bayer
@@ -73,8 +74,6 @@ def _leg(start: Color, end: Color, gradient: Gradient) -> Floats:
     ends: Floats = np.array([start, end]) / 255
     if gradient.space == "srgb":
         return ends
-    import coloraide
-
     colors = [coloraide.Color("srgb", channels[:3], channels[3]) for channels in ends.tolist()]
     between = coloraide.Color.interpolate(colors, space=gradient.space, hue=gradient.hue, out_space="srgb")
     steps = [between(step / STEPS_A_LEG) for step in range(STEPS_A_LEG + 1)]
@@ -93,7 +92,7 @@ def _along_leg(steps: Floats, shares: Floats) -> Floats:
 def _shades(gradient: Gradient, positions: list[float], places: Floats, moment: Moment) -> Floats:
     """The colour at each place."""
     colors = {index: stop.color.at(moment) for index, stop in enumerate(gradient.stops) if stop.color}
-    shades = np.tile(np.array(colors[0]) / 255, (len(places), 1))
+    shades: Floats = np.tile(np.array(colors[0]) / 255, (len(places), 1))
     for before, after in pairwise(colors):
         start = positions[before]
         span = max(positions[after] - start, SHORTEST)

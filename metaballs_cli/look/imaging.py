@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from metaballs_cli.arrays import Box, Bytes, Colors, Floats, Mask
 from metaballs_cli.look.frames import OPAQUE, PACKED, Frame, PaletteFrame, as_colors, unpack
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
 
 TABLE_ENTRIES = 256
 

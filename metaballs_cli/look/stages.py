@@ -21,7 +21,7 @@ class Stage:
     # What it needs from the engine.
     margin = 0  # pixels of field beyond the picture's sides, on top of the other stages' margins
     needs_height = False  # a smooth field with no upper limit, for lighting
-    tints: "Tints | None" = None  # the colours that the balls carry
+    tints: Tints | None = None  # the colours that the balls carry
 
     # What it does with alpha.
     needs_alpha = False  # the fill must draw on a clear ground, so that the drawing's alpha says where the blobs are
@@ -40,7 +40,7 @@ class Stage:
 class Finish(Stage):
     """Lights a drawing. This one is the flat finish, which leaves it as it is."""
 
-    def light(self, drawing: Frame, coverage: "Coverage", backdrop: "Backdrop") -> Frame:
+    def light(self, drawing: Frame, coverage: Coverage, backdrop: Backdrop) -> Frame:
         return drawing
 
 
@@ -50,13 +50,13 @@ class Layers:
     Once the drawing is `blurred`, it is blank, and the last wash stands for it.
     """
 
-    def __init__(self, drawing: Frame, washes: tuple["Wash", ...] = (), *, blurred: bool = False) -> None:
+    def __init__(self, drawing: Frame, washes: tuple[Wash, ...] = (), *, blurred: bool = False) -> None:
         self.drawing = drawing
         self.washes = washes
         self.blurred = blurred
         self.samples: dict[int, Samples] = {}  # of the drawing, by their cell, for effects to share
 
-    def with_wash(self, wash: "Wash") -> "Layers":
+    def with_wash(self, wash: Wash) -> Layers:
         layers = Layers(self.drawing, (*self.washes, wash))
         layers.samples = self.samples
         return layers

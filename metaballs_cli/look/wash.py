@@ -26,14 +26,14 @@ class Wash(NamedTuple):
     opacity: Floats  # over something opaque: one plane, or one for each channel
     alpha: Floats  # over nothing: one plane
 
-    def moved_to(self, grid: Grid) -> "Wash":
+    def moved_to(self, grid: Grid) -> Wash:
         """On a grid whose box is no smaller, and whose cells are no larger."""
         if grid == self.grid:
             return self
         colors, opacity, alpha = (_regridded(planes, self.grid, grid) for planes in self[1:])
         return Wash(grid, colors, opacity, alpha)
 
-    def within(self, strip: Grid) -> "Wash":
+    def within(self, strip: Grid) -> Wash:
         """A view of part of it."""
         part = (slice(None), *strip.bordered.within(self.grid.bordered))
         return Wash(strip, self.colors[part], self.opacity[part], self.alpha[part])
@@ -105,7 +105,7 @@ def lay_on_picture(washes: Sequence[Wash], picture: Colors) -> None:
         on_black[3] = 0  # all of the picture's alpha passes
         passed = np.sqrt(np.maximum(np.square(on_white) - np.square(on_black), 0)) / 255
         pixels = picture[strip.box.slices]
-        levels = unpack(pixels).astype(np.float32)
+        levels: Floats = unpack(pixels).astype(np.float32)
         levels *= in_pixels(strip, passed)
         if on_black.any():  # a shadow adds no light
             levels = hypotenuse(levels, in_pixels(strip, on_black))

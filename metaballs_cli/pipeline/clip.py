@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from fractions import Fraction
-from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from metaballs_cli.arrays import Size
 from metaballs_cli.engine.fields import Field
@@ -14,9 +14,7 @@ from metaballs_cli.pipeline.renderer import Renderer, shrunk
 from metaballs_cli.pipeline.schedule import Results, Schedule
 from metaballs_cli.pipeline.tasks import Run, Stages
 
-D = TypeVar("D")
-T = TypeVar("T")
-Progress = Callable[[int, int], None]  # frames done, of how many
+type Progress = Callable[[int, int], None]  # frames done, of how many
 
 
 @runtime_checkable
@@ -91,7 +89,7 @@ class Clip:
         with closing(small.look):
             return [small.glimpse(number, self._report) for number in [*middles, *also]]
 
-    def _run(self, stages: Stages[D, T], numbers: Iterable[int] | None, kind: Results) -> Generator[T]:
+    def _run[D, T](self, stages: Stages[D, T], numbers: Iterable[int] | None, kind: Results) -> Generator[T]:
         schedule = Schedule.of(self.renderer, min(self.jobs, self.count), kind)
         steps = exact_steps(self.scene, map(self.scene.scene_frame, self.numbers() if numbers is None else numbers))
         made = 0
@@ -106,11 +104,11 @@ class Clip:
                         self._progress(made % self.count + 1, self.count)  # a stream may play many times
                     made += 1
 
-    def map_fields(self, trace: Callable[[Field], T], *, numbers: Iterable[int] | None = None) -> Generator[T]:
+    def map_fields[T](self, trace: Callable[[Field], T], *, numbers: Iterable[int] | None = None) -> Generator[T]:
         """`trace` of every field, in order, for outputs that shade nothing."""
         return self._run(Stages(draw=lambda field: field, encode=lambda field, _: trace(field)), numbers, Results.PATHS)
 
-    def map(
+    def map[T](
         self,
         encode: Callable[[Shot], T],
         *,

@@ -31,7 +31,7 @@ def _quota_words() -> Iterator[list[str]]:
 
 
 def default_jobs() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = os.process_cpu_count() or 1
     for words in _quota_words():
         if len(words) == 2 and words[0].isdigit():  # no quota reads "max" or "-1"
             quota, period = map(int, words)

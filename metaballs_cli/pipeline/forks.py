@@ -9,7 +9,7 @@ import signal
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, cycle, islice
-from typing import IO, Any, NoReturn, TypeVar
+from typing import IO, Any, NoReturn
 
 from metaballs_cli import process
 from metaballs_cli.arrays import shared_memory
@@ -17,9 +17,6 @@ from metaballs_cli.errors import RenderError
 from metaballs_cli.pipeline.relay import Baton
 from metaballs_cli.pipeline.schedule import Results
 from metaballs_cli.signals import STOP_SIGNALS, uninterrupted
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 LENGTH_BYTES = 8
 SLOTS = 2  # a copy may give a second value before its first is taken, but never a third
@@ -49,14 +46,14 @@ class _Mailbox:
         os.close(self._writing_end)
 
 
-def _batons(mailboxes: list[_Mailbox], first: T) -> Iterator[Baton[T]]:
+def _batons[T](mailboxes: list[_Mailbox], first: T) -> Iterator[Baton[T]]:
     """Nothing needs dropping: a copy that fails ends them all."""
     takes = chain([lambda: first], (mailbox.get for mailbox in cycle(mailboxes)))
     for take, mailbox in zip(takes, cycle(mailboxes)):
         yield Baton(take, mailbox.put, drop=lambda: None)
 
 
-def _serve(work: Callable[[T], R], items: Iterable[T], results: IO[bytes]) -> None:
+def _serve[T, R](work: Callable[[T], R], items: Iterable[T], results: IO[bytes]) -> None:
     def send(outcome: tuple[R] | tuple[()] | Exception) -> None:
         results.write(pickle.dumps(outcome, pickle.HIGHEST_PROTOCOL))
         results.flush()
@@ -94,13 +91,13 @@ class Forks:
     def start(self) -> None:
         """The copies are made by `map`, once there is work for them to inherit."""
 
-    def relay(self, first: T) -> Iterator[Baton[T]]:
+    def relay[T](self, first: T) -> Iterator[Baton[T]]:
         """A baton for each item of the `map`. The first takes `first`."""
         mailboxes = [_Mailbox() for _ in range(self._copies)]
         self._mailboxes += mailboxes
         return _batons(mailboxes, first)
 
-    def _fork(self, work: Callable[[T], R], items: Iterable[T]) -> None:
+    def _fork[T, R](self, work: Callable[[T], R], items: Iterable[T]) -> None:
         parent = os.getpid()
         reading_end, writing_end = os.pipe()
         self._results.append(open(reading_end, "rb"))  # noqa: SIM115
@@ -114,14 +111,14 @@ class Forks:
                 _be_a_copy(parent, lambda: _serve(work, items, results))
             self._children.append(child)
 
-    def map(self, work: Callable[[T], R], items: Iterable[T], ahead: int) -> Iterator[R]:
+    def map[T, R](self, work: Callable[[T], R], items: Iterable[T], ahead: int) -> Iterator[R]:
         """`work` of each item, in order. Whatever `ahead` is, a copy works as far ahead as its pipe has room for."""
         for index in range(self._copies):
             self._fork(work, islice(items, index, None, self._copies))
         for results in cycle(self._results):
             try:
                 outcome = pickle.load(results)
-            except (EOFError, pickle.UnpicklingError):
+            except EOFError, pickle.UnpicklingError:
                 raise RenderError("a process that drew frames ended suddenly, perhaps for lack of memory") from None
             if isinstance(outcome, Exception):
                 raise outcome

@@ -10,15 +10,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from queue import SimpleQueue
 from threading import Lock, Thread
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from metaballs_cli.pipeline.relay import Baton, between_threads
 
-T = TypeVar("T")
-R = TypeVar("R")
 
-
-class _Task(Generic[T, R]):
+class _Task[T, R]:
     """Some work for a thread, and its outcome for one reader."""
 
     def __init__(self, work: Callable[[T], R], item: T) -> None:
@@ -66,7 +63,7 @@ class Pool:
             except RuntimeError as error:
                 raise MemoryError from error
 
-    def relay(self, first: T) -> Iterator[Baton[T]]:
+    def relay[T](self, first: T) -> Iterator[Baton[T]]:
         """A baton for each item of a `map`. The first takes `first`."""
         return between_threads(first)
 
@@ -79,7 +76,7 @@ class Pool:
             if thread.is_alive() and not sys.is_finalizing():  # by then a daemon thread can no longer end
                 thread.join()
 
-    def map(self, work: Callable[[T], R], items: Iterable[T], ahead: int) -> Iterator[R]:
+    def map[T, R](self, work: Callable[[T], R], items: Iterable[T], ahead: int) -> Iterator[R]:
         """`work` of each item, in order. At most `ahead` are waiting, running or unread; with 0, it is done here."""
         if not ahead:
             yield from map(work, items)

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from queue import SimpleQueue
-from typing import Generic, NamedTuple, TypeVar
-
-T = TypeVar("T")
+from typing import NamedTuple
 
 
-class Baton(NamedTuple, Generic[T]):
+class Baton[T](NamedTuple):
     """One task's place in a relay."""
 
     take: Callable[[], T]  # waits for the task before
@@ -19,7 +17,7 @@ class Dropped(Exception):
     """The task before has failed. Its own error comes first, so no one sees this one."""
 
 
-class _Handover(Generic[T]):
+class _Handover[T]:
     def __init__(self) -> None:
         self._given: SimpleQueue[tuple[T] | None] = SimpleQueue()
 
@@ -36,7 +34,7 @@ class _Handover(Generic[T]):
         return given[0]
 
 
-def between_threads(first: T) -> Iterator[Baton[T]]:
+def between_threads[T](first: T) -> Iterator[Baton[T]]:
     """A baton for each task, which must start in this order. The first takes `first`."""
     before: _Handover[T] = _Handover()
     before.give(first)

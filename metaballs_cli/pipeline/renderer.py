@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,9 +15,7 @@ from metaballs_cli.look.coverage import EDGE_STEPS
 from metaballs_cli.look.frames import OPAQUE, Frame, laid_over, pack, unpack
 from metaballs_cli.scene.color import Color
 from metaballs_cli.scene.model import Scene
-
-if TYPE_CHECKING:
-    from metaballs_cli.engine.flood import FloodEngine
+lazy from metaballs_cli.engine.flood import FloodEngine
 
 CHECK_COLORS = (Color(64, 64, 68), Color(88, 88, 92))
 CHECK_SIDE = 8
@@ -35,11 +32,9 @@ def _prime_allocator(size: int) -> None:
     np.empty(min(max(size, LEAST_REUSED_BYTES), MOST_REUSED_BYTES), np.uint8)
 
 
-def _engine_for(layout: Layout, needs: Needs) -> "Engine | FloodEngine":
+def _engine_for(layout: Layout, needs: Needs) -> Engine | FloodEngine:
     if not layout.scene.motion_traits.floods:
         return Engine(layout, needs)
-    from metaballs_cli.engine.flood import FloodEngine
-
     return FloodEngine(layout, needs)
 
 

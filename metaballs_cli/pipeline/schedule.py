@@ -36,7 +36,7 @@ class Schedule(NamedTuple):
     merges: bool = False  # each frame's stamps are summed first: more work in all, but less of it in turn
 
     @staticmethod
-    def of(renderer: Renderer, jobs: int, results: Results) -> "Schedule":
+    def of(renderer: Renderer, jobs: int, results: Results) -> Schedule:
         look = renderer.look
         pixels = math.prod(renderer.scene.output_size)
         affordable = PIXELS_IN_FLIGHT // pixels

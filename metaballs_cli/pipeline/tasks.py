@@ -8,7 +8,7 @@ One worker takes a frame through them all, so the frame stays in that core's cac
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from itertools import repeat
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from metaballs_cli.arrays import Box
 from metaballs_cli.engine.buffer import Extent
@@ -18,41 +18,34 @@ from metaballs_cli.pipeline.pool import Pool
 from metaballs_cli.pipeline.relay import Baton
 from metaballs_cli.pipeline.renderer import Renderer
 from metaballs_cli.pipeline.schedule import Schedule
-
-if TYPE_CHECKING:
-    from metaballs_cli.pipeline.forks import Forks
-
-D = TypeVar("D")
-T = TypeVar("T")
+lazy from metaballs_cli.pipeline.forks import Forks
 
 
-class Stages(NamedTuple, Generic[D, T]):
+class Stages[D, T](NamedTuple):
     draw: Callable[[Field], D]
     encode: Callable[[D, D | None], T]  # given what was drawn before too, with `pairs`
     pairs: bool = False
 
 
-class Done(NamedTuple, Generic[T]):
+class Done[T](NamedTuple):
     step: Step
     results: list[T]  # one, or none for a step of a warm-up
     shows: bool  # anything but the background
 
 
-class _Task(NamedTuple, Generic[D]):
+class _Task[D](NamedTuple):
     step: Step
     turn: Baton[list[Extent]]  # at the buffers
     last_drawn: Baton[D | None] | None
 
 
-def _workers(schedule: Schedule) -> "Pool | Forks":
+def _workers(schedule: Schedule) -> Pool | Forks:
     if not schedule.forks:
         return Pool(schedule.workers)
-    from metaballs_cli.pipeline.forks import Forks
-
     return Forks(schedule.workers)
 
 
-class Run(Generic[D, T]):
+class Run[D, T]:
     def __init__(self, renderer: Renderer, schedule: Schedule, stages: Stages[D, T]) -> None:
         self._engine = renderer.engine
         self._picture = Box(0, 0, *renderer.scene.size)
@@ -103,7 +96,7 @@ class Run(Generic[D, T]):
             workers.start()
             turns = workers.relay([buffer.extent for buffer in self._buffers.values()])
             last_drawn: Iterable[Baton[D | None] | None] = workers.relay(None) if self._stages.pairs else repeat(None)
-            tasks = map(_Task[D], steps, turns, last_drawn)
+            tasks = map(_Task[D], steps, turns, last_drawn, strict=False)  # the relays never end
             if self._schedule.only_encodes:
                 yield from workers.map(self._encoded, map(self._drawn, tasks), self._schedule.ahead)
             else:

@@ -4,6 +4,8 @@ from metaballs_cli.assets.artwork import Artwork
 from metaballs_cli.errors import InputError
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.model import Scene
+lazy from metaballs_cli.assets.logos import read_logo
+lazy from metaballs_cli.assets.text import UnreadableFont, set_text
 
 
 def _error(scene: Scene, index: int, key: str, problem: str) -> InputError:
@@ -17,14 +19,10 @@ def artwork_of(scene: Scene, index: int, aspect: float) -> Artwork:
     """`aspect` is the width over the height of the box that the pose will be fitted in."""
     pose = scene.poses[index]
     if pose.shape:
-        from metaballs_cli.assets.logos import read_logo
-
         try:
             return read_logo(pose.shape, pose.ink or "auto", keeps_marks=index in scene.source_poses)
         except Invalid as error:
             raise _error(scene, index, "shape", error.problem) from None
-
-    from metaballs_cli.assets.text import UnreadableFont, set_text
 
     try:
         return set_text(pose.text or "", pose.font, pose.weight, aspect)

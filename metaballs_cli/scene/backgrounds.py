@@ -15,6 +15,7 @@ from metaballs_cli.scene.declare import ReadContext
 from metaballs_cli.scene.files import NOT_STORED, PICTURE, locate_regular, read_picture
 from metaballs_cli.scene.gradient_syntax import COLOR_CURVE
 from metaballs_cli.scene.gradients import Gradient
+lazy from metaballs_cli.assets.footage import open_footage
 
 if TYPE_CHECKING:
     from metaballs_cli.assets.footage.kinds import Footage
@@ -27,7 +28,7 @@ class Media:
     """A user's picture or video."""
 
     source: Picture
-    footage: "Footage" = field(compare=False, repr=False)
+    footage: Footage = field(compare=False, repr=False)
 
     @property
     def tone(self) -> Color:
@@ -39,13 +40,11 @@ class Media:
         return set(range(256)) if self.footage.see_through else {255}
 
 
-Scenery = Gradient | Media  # more than one colour
-Background = Curve[Color] | Scenery
+type Scenery = Gradient | Media  # more than one colour
+type Background = Curve[Color] | Scenery
 
 
 def _read_media(value: object, context: ReadContext) -> Media:
-    from metaballs_cli.assets.footage import open_footage
-
     source = read_picture(value, context) if is_image(value) else locate_regular(value, context)
     try:
         if isinstance(source, Path):

@@ -9,8 +9,8 @@ from metaballs_cli.scene.enforcing import overruled
 from metaballs_cli.scene.model import Scene
 from metaballs_cli.scene.palettes import colors_of
 
-LevelCurves = tuple[Curve[float], ...]
-ColorCurves = tuple[Curve[Color], ...]
+type LevelCurves = tuple[Curve[float], ...]
+type ColorCurves = tuple[Curve[Color], ...]
 
 # The span of automatic thresholds.
 LOWEST_LEVEL = 80

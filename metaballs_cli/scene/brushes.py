@@ -13,6 +13,7 @@ from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.declare import ReadContext, ValueKind
 from metaballs_cli.scene.files import read_picture
 from metaballs_cli.scene.values import NUMBER, number, several, to_name
+lazy from metaballs_cli.assets.brush_images import brush_png, is_height_map, stored_brush_png
 
 DATA_PREFIX = "data:image/png;base64,"
 PROFILE = several(number(0, 1), most=limits.PROFILE_STEPS, least=2)
@@ -28,7 +29,7 @@ class ImageBrush:
     ink: str = field(default="auto", compare=False)
 
 
-Brush = str | tuple[float, ...] | ImageBrush
+type Brush = str | tuple[float, ...] | ImageBrush
 
 
 def is_square(brush: Brush | None) -> bool:
@@ -42,14 +43,12 @@ def _picture(value: object, context: ReadContext) -> Picture:
     if isinstance(value, str) and value.startswith(DATA_PREFIX):
         try:
             return HeldPicture(base64.b64decode(value.removeprefix(DATA_PREFIX)))
-        except (binascii.Error, ValueError):
+        except binascii.Error, ValueError:
             raise Invalid("the image data is not base64") from None
     return read_picture(value, context)
 
 
 def _from_picture(picture: Picture, ink: str = "auto") -> ImageBrush:
-    from metaballs_cli.assets.brush_images import brush_png
-
     file = picture if isinstance(picture, Path) else None
     return ImageBrush(brush_png(picture, ink), file=file, source=picture, ink=ink)
 
@@ -62,8 +61,6 @@ def with_ink(brush: Brush | None, ink: str) -> Brush | None:
 
 
 def _read_image(value: object, context: ReadContext) -> ImageBrush:
-    from metaballs_cli.assets.brush_images import is_height_map, stored_brush_png
-
     picture = _picture(value, context)
     if isinstance(picture, Path):
         return context.read_once(picture, "brush", lambda: _from_picture(picture))

@@ -49,7 +49,7 @@ class Clock(NamedTuple):
             return time.amount / 100
         return min(self.frame_at(time) / max(self.end, 1), 1)
 
-    def moment(self, frame: float) -> "Moment":
+    def moment(self, frame: float) -> Moment:
         if self.loop:
             return Moment(frame % self.frames / self.frames, self)
         return Moment(frame / self.end if self.end else 1.0, self)

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from metaballs_cli.arrays import Floats
 
-Value = TypeVar("Value", float, "Floats")  # one colour, or planes of them
 
-Matrix = tuple[tuple[float, float, float], ...]
+type Matrix = tuple[tuple[float, float, float], ...]
 
 # Björn Ottosson's Oklab: linear sRGB to cone responses, whose cube roots give lightness, a and b.
 RGB_TO_CONES: Matrix = (
@@ -50,10 +49,10 @@ class Color(NamedTuple):
     blue: int
     alpha: int = 255
 
-    def with_alpha(self, alpha: int) -> "Color":
+    def with_alpha(self, alpha: int) -> Color:
         return self._replace(alpha=alpha)
 
-    def over(self, under: "Color") -> "Color":
+    def over(self, under: Color) -> Color:
         """As a browser lays one colour over another."""
         if not under.alpha:
             return self
@@ -63,7 +62,7 @@ class Color(NamedTuple):
         red, green, blue = (round((upper * self.alpha + lower * showing) / alpha) for upper, lower in pairs)
         return Color(red, green, blue, round(alpha))
 
-    def blend(self, other: "Color", share: float) -> "Color":
+    def blend(self, other: Color, share: float) -> Color:
         """Weighted by alpha, so that fading to `transparent` does not pass through grey."""
         if share == 0 or self == other:
             return self
@@ -78,7 +77,7 @@ WHITE = Color(255, 255, 255)
 CLEAR = Color(0, 0, 0, 0)
 
 
-def transformed(matrix: Matrix, vector: Sequence[Value]) -> list[Value]:
+def transformed[Value: (float, Floats)](matrix: Matrix, vector: Sequence[Value]) -> list[Value]:
     x, y, z = vector
     return [row[0] * x + row[1] * y + row[2] * z for row in matrix]
 
@@ -104,7 +103,7 @@ def to_oklab(color: Color) -> list[float]:
     return transformed(CONES_TO_LAB, [math.cbrt(cone) for cone in cones])
 
 
-def light_from_oklab(lab: Sequence[Value]) -> list[Value]:
+def light_from_oklab[Value: (float, Floats)](lab: Sequence[Value]) -> list[Value]:
     """Linear red, green and blue."""
     cones = [root * root * root for root in transformed(LAB_TO_CONES, lab)]
     return transformed(CONES_TO_RGB, cones)

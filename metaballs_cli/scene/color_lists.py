@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection
 
+lazy from PIL import ImageColor
+
 from metaballs_cli.errors import shown
 from metaballs_cli.invalid import Invalid
 
@@ -22,8 +24,6 @@ LEVEL = r"[01]?\d?\d|2[0-5]\d"
 
 
 def color_names() -> Collection[str]:
-    from PIL import ImageColor
-
     return ImageColor.colormap.keys()
 
 

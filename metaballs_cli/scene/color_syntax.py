@@ -6,6 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import TypeGuard
 
+lazy import coloraide
+lazy from PIL import ImageColor
+
 from metaballs_cli import limits
 from metaballs_cli.errors import nearest, shown
 from metaballs_cli.invalid import Invalid
@@ -55,8 +58,6 @@ def to_degrees(hue: str) -> float:
 
 def _from_other_space(name: str, arguments: str) -> Color:
     """One that sRGB cannot show loses chroma and keeps its lightness and hue, as CSS says."""
-    import coloraide
-
     for number in NUMBER.finditer(arguments):
         to_number(number[0], -LARGEST_COMPONENT, LARGEST_COMPONENT)
     try:
@@ -113,8 +114,6 @@ def _from_code_hex(digits: str) -> Color:
 
 
 def _from_name(written: str) -> Color:
-    from PIL import ImageColor
-
     name = as_name(written.strip().strip(AROUND_A_COLOR))
     if name in ImageColor.colormap:
         return Color(*ImageColor.getrgb(name))

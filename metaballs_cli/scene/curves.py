@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Generic, TypeVar
 
 from metaballs_cli.scene.clock import Clock, Moment
 from metaballs_cli.scene.color import Color
@@ -13,16 +12,13 @@ from metaballs_cli.scene.easing import reach_of
 from metaballs_cli.scene.sound_track import SPECTRUM, Signal
 from metaballs_cli.scene.timing import Cue, Cues, check_cues, leg_at
 
-T = TypeVar("T", float, Color)
-U = TypeVar("U", float, Color)
-
 UNLIMITED = (-math.inf, math.inf)
 SIGNAL_EASE = "linear"  # a signal has its own shape, which the default ease would blunt
 SIGNAL_RANGE = Clock(frames=2, fps=Fraction(1), loop=False)  # stops lie along a signal as along a clip that plays once
 
 
 @dataclass(frozen=True)
-class Curve(Generic[T]):
+class Curve[T: (float, Color)]:
     """Numbers or colours, and when each is reached. In a loop, the last leads back to the first.
 
     >>> Curve((60.0, 180.0)).at(Clock(frames=100, fps=Fraction(50), loop=True).moment(50))
@@ -50,7 +46,7 @@ class Curve(Generic[T]):
     def _limited(self, number: float) -> float:
         return min(max(number, self.limits[0]), self.limits[1])
 
-    def _extremes(self: "Curve[float]") -> list[float]:
+    def _extremes(self: Curve[float]) -> list[float]:
         """The stops, and the furthest that each leg overshoots."""
         extremes = list(self.stops)
         for index, cue in enumerate(self.cues):
@@ -60,29 +56,29 @@ class Curve(Generic[T]):
         return extremes
 
     @property
-    def lowest(self: "Curve[float]") -> float:
+    def lowest(self: Curve[float]) -> float:
         return min(self._extremes())
 
     @property
-    def highest(self: "Curve[float]") -> float:
+    def highest(self: Curve[float]) -> float:
         return max(self._extremes())
 
     @property
-    def mean(self: "Curve[float]") -> float:
+    def mean(self: Curve[float]) -> float:
         """Of the stops."""
         return sum(self.stops) / len(self.stops)
 
     @property
-    def alphas(self: "Curve[Color]") -> set[int]:
+    def alphas(self: Curve[Color]) -> set[int]:
         """Every alpha that the colour passes through."""
         given = [color.alpha for color in self.stops]
         return set(range(min(given), max(given) + 1))
 
-    def map(self, change: Callable[[T], U]) -> "Curve[U]":
+    def map[U: (float, Color)](self, change: Callable[[T], U]) -> Curve[U]:
         """The same timing, with each stop changed."""
         return Curve(tuple(change(stop) for stop in self.stops), self.cues, self.limits, signal=self.signal)
 
-    def for_ball(self, index: int, count: int) -> "Curve[T]":
+    def for_ball(self, index: int, count: int) -> Curve[T]:
         """The curve of one ball among `count`. They differ only if it follows the spectrum."""
         if self.signal is None or self.signal.name != SPECTRUM:
             return self
@@ -109,9 +105,9 @@ class Curve(Generic[T]):
         return self._limited(start + (end - start) * leg.share)
 
 
-def constant(value: T) -> Curve[T]:
+def constant[T: (float, Color)](value: T) -> Curve[T]:
     return Curve((value,))
 
 
-def following(signal: Signal, *stops: T) -> Curve[T]:
+def following[T: (float, Color)](signal: Signal, *stops: T) -> Curve[T]:
     return Curve(stops, cues=(Cue(ease=SIGNAL_EASE),) * len(stops), signal=signal)

@@ -4,13 +4,12 @@ import dataclasses
 import math
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from metaballs_cli.errors import shown, suggest
 from metaballs_cli.invalid import Invalid
 
-T = TypeVar("T")
-Schema = dict[str, Any]
+type Schema = dict[str, Any]
 
 
 class ReadContext(NamedTuple):
@@ -23,7 +22,7 @@ class ReadContext(NamedTuple):
     notes: list[str]  # what a reader left out or changed
     in_pixels: bool = False  # whether a bare length is in pixels
 
-    def read_once(self, file: Path, purpose: str, read: Callable[[], T]) -> T:
+    def read_once[T](self, file: Path, purpose: str, read: Callable[[], T]) -> T:
         """What `read` makes of the file, which many balls can then share."""
         if (file, purpose) not in self.files_read:
             self.files_read[file, purpose] = read()
@@ -114,7 +113,7 @@ def read_values(
     return {key: read_key(settings[key].kind, value, context, key=key) for key, value in table.items()}
 
 
-def read_record(record: type[T], table: object, context: ReadContext, *, also: Iterable[str] = ()) -> T:
+def read_record[T](record: type[T], table: object, context: ReadContext, *, also: Iterable[str] = ()) -> T:
     values = read_values(record, tidy_keys(table), context, also=also)
     for key, declared in settings_of(record).items():
         if declared.default is REQUIRED and key not in values:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+lazy import tomli_w
+
 from metaballs_cli.scene.brushes import Brush, ImageBrush
 from metaballs_cli.scene.curves import Curve
 from metaballs_cli.scene.declare import Schema, record_schema, settings_of, write_record
@@ -61,8 +63,6 @@ def to_stored(scene: Scene, anonymous_seed: Seed) -> dict[str, Any]:
 
 def _on_one_line(value: object) -> str:
     """Any value in TOML, such as `[90, 130]` or `{ fps = 50 }`."""
-    import tomli_w
-
     # Inside an array of arrays, tomli-w gives no table a [heading] of its own.
     text = tomli_w.dumps({"value": [[value]]}, indent=0)
     # It gives each item a line. It escapes the line ends in strings, so these are all its own.

@@ -10,6 +10,7 @@ from metaballs_cli.assets.files import Picture, is_image
 from metaballs_cli.errors import shown
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.declare import ReadContext, ValueKind
+lazy from metaballs_cli.assets.images import hold
 
 NOT_STORED = "(not stored)"  # stands for a file's name in a rendered file
 GIVE_AGAIN = "give that file again with a flag"
@@ -58,8 +59,6 @@ def read_picture(value: object, context: ReadContext) -> Picture:
     if isinstance(value, Supplied):
         return value.picture
     if is_image(value):
-        from metaballs_cli.assets.images import hold
-
         return hold(value)
     return locate_artwork(value, context)
 

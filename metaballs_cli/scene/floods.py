@@ -6,7 +6,7 @@ from metaballs_cli import limits
 from metaballs_cli.scene.declare import ReadContext, ValueKind
 from metaballs_cli.scene.values import NUMBER, NUMBER_OR_TEXT, plain, to_name, to_number
 
-Direction = str | float  # a name, or degrees clockwise from the top
+type Direction = str | float  # a name, or degrees clockwise from the top
 
 CENTER = "center"
 SIDES = {"left": 270.0, "right": 90.0, "up": 0.0, "down": 180.0}

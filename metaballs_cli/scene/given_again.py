@@ -8,7 +8,7 @@ from metaballs_cli.scene.declare import ReadContext, read_key
 from metaballs_cli.scene.files import NOT_STORED, PICTURE, Supplied
 
 FIGURE_KEYS = ("text", "shape", "pose")
-Table = dict[str, Any]
+type Table = dict[str, Any]
 
 
 def _tables(poses: object) -> list[Table]:

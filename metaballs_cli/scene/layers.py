@@ -5,6 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
+lazy import tomllib
 
 from metaballs_cli.assets.files import read_text
 from metaballs_cli.assets.fontnames import font_file
@@ -58,8 +59,6 @@ def flag_layer(settings: Mapping[str, Any]) -> Layer:
 
 
 def toml_layer(stream: BinaryIO, origin: Origin, file: Path | None) -> Layer:
-    import tomllib
-
     try:
         table = tomllib.loads(read_text(stream))
     except Invalid as error:

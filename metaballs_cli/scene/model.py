@@ -373,14 +373,14 @@ class Scene(BallDefaults):
     inputs: tuple[File, ...] = field(default=(), compare=False, repr=False)  # files that an output must not replace
     notes: tuple[str, ...] = field(default=(), compare=False, repr=False)  # what was left out of those files
     still_at: Fraction | None = field(default=None, compare=False, repr=False)  # how far into the clip a still was
-    sound: "Sound | None" = field(default=None, compare=False, repr=False)  # the signals of `audio`
+    sound: Sound | None = field(default=None, compare=False, repr=False)  # the signals of `audio`
     vouched_for: InitVar[bool] = False  # stops `Scene(...)` and `replace(...)`, which would skip the checks
 
     def __post_init__(self, vouched_for: bool) -> None:
         if not vouched_for:
             raise InputError("a Scene is made by load_scene(), and changed by load_scene(scene, duration=1)")
 
-    def unchecked(self, **changes: Any) -> "Scene":
+    def unchecked(self, **changes: Any) -> Scene:
         """A copy with other values, which the caller has checked."""
         return replace(self, vouched_for=True, **changes)
 

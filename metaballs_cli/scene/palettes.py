@@ -19,6 +19,8 @@ from metaballs_cli.scene.color_syntax import COLOR, HEX, parse_color, to_hex
 from metaballs_cli.scene.declare import REQUIRED, ReadContext, ValueKind, record_kind, setting
 from metaballs_cli.scene.files import read_picture
 from metaballs_cli.scene.values import several, to_name
+lazy from metaballs_cli.assets.palettes import SUFFIXES, read_entries
+lazy from metaballs_cli.assets.swatches import image_colors
 
 DEFAULT_PALETTE = "ember"
 MOST_COLORS = 4096  # to choose from
@@ -39,7 +41,7 @@ class OwnPalette:
     )
 
 
-Palette = str | OwnPalette
+type Palette = str | OwnPalette
 _TABLE = record_kind(OwnPalette)
 
 
@@ -67,8 +69,6 @@ def _placed(colors: list[Color], source: str, context: ReadContext) -> OwnPalett
 
 
 def _colors_in_file(file: Path) -> list[Color]:
-    from metaballs_cli.assets.palettes import read_entries
-
     colors: list[Color] = []
     for entry in read_entries(file):
         try:
@@ -79,8 +79,6 @@ def _colors_in_file(file: Path) -> list[Color]:
 
 
 def _colors_in(source: Picture) -> list[Color]:
-    from metaballs_cli.assets.palettes import SUFFIXES
-
     suffix = Path(source.name).suffix.lower()
     if suffix in UNREAD_SUFFIXES:
         raise Invalid(f"cannot read a {suffix} palette; export it as {', '.join(SUFFIXES)} or an image")
@@ -89,8 +87,6 @@ def _colors_in(source: Picture) -> list[Color]:
             return _colors_in_file(source)
         except Invalid as error:
             raise Invalid(f"{source.name}: {error.problem}") from None
-
-    from metaballs_cli.assets.swatches import image_colors
 
     return [Color(*levels) for levels in image_colors(source)]
 

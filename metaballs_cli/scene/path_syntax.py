@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
+lazy import tomllib
 
 from metaballs_cli import limits
 from metaballs_cli.invalid import Invalid
@@ -115,8 +116,6 @@ def _path_schema(kind: type[Path], **also: Schema) -> Schema:
 
 
 def _parse_inline_table(text: str) -> object:
-    import tomllib
-
     try:
         return tomllib.loads(f"path = {text}")["path"]
     except tomllib.TOMLDecodeError as error:

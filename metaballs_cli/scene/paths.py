@@ -101,7 +101,7 @@ class Table(Path):
     def is_curved(self, *, by_default: bool) -> bool:
         return by_default if self.spline is None else self.spline
 
-    def one_for_each_track(self) -> list["Table"]:
+    def one_for_each_track(self) -> list[Table]:
         return [self]
 
 

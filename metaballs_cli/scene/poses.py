@@ -36,7 +36,7 @@ class Pose:
     hold: Time | None = setting(TIME, help="How long it stays.", automatic=SCENES)
     morph: Time | None = setting(TIME, help="How long the change into it takes.", automatic=SCENES)
 
-    def with_defaults(self, scene: object) -> "Pose":
+    def with_defaults(self, scene: object) -> Pose:
         return replace(self, **{key: getattr(scene, key) for key in INHERITED if getattr(self, key) is None})
 
 

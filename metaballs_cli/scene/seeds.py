@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
+lazy from random import Random, SystemRandom
 
 from metaballs_cli.invalid import Invalid
 from metaballs_cli.scene.declare import ReadContext, ValueKind
@@ -36,12 +37,10 @@ class Draws:
         return "(stored)"
 
 
-Seed = int | str | Draws
+type Seed = int | str | Draws
 
 
 def _numbers(seed: Seed) -> Iterator[float]:
-    from random import Random
-
     if isinstance(seed, Draws):
         for start in range(0, len(seed.data), DRAW_BYTES):
             steps = int.from_bytes(seed.data[start : start + DRAW_BYTES])
@@ -79,12 +78,10 @@ def _read_seed(value: object, context: ReadContext) -> Seed:
     if isinstance(value, Mapping) and value.keys() == {"draws"}:
         try:
             return Draws(base64.b64decode(str(value["draws"]), validate=True))
-        except (binascii.Error, ValueError):
+        except binascii.Error, ValueError:
             raise Invalid("is not base64", "draws") from None
     text = to_text(value).strip()
     if text.lower() == "random":
-        from random import SystemRandom
-
         return PickedSeed(SystemRandom().randrange(RANDOM_SEEDS))
     is_whole_number = re.fullmatch(WHOLE_NUMBER, text, re.ASCII)
     return int(text) if is_whole_number else text

@@ -11,6 +11,7 @@ from metaballs_cli.scene.declare import settings_of
 from metaballs_cli.scene.model import BallDefaults, Scene
 from metaballs_cli.scene.origins import Rank
 from metaballs_cli.scene.sound_track import SPECTRUM, Signal
+lazy from metaballs_cli.assets.sound_signals import analyse
 
 
 def _is_chosen(scene: Scene, key: str) -> bool:
@@ -35,8 +36,6 @@ def with_sound(scene: Scene) -> Scene:
     """The scene with its sound analysed. Unless the user says otherwise, it plays once and is as long as the sound."""
     if scene.audio is None:
         return scene
-    from metaballs_cli.assets.sound_signals import analyse
-
     try:
         sound = analyse(scene.audio)
     except Invalid as error:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+lazy from metaballs_cli.assets.sound_signals import BANDS, FALL_SECONDS
+
 if TYPE_CHECKING:
     from metaballs_cli.assets.sound_signals import Sound
     from metaballs_cli.scene.clock import Moment
@@ -16,24 +18,22 @@ class Signal(NamedTuple):
     name: str
     bands: tuple[int, int] | None = None  # one ball's part of the spectrum, from and up to
 
-    def for_ball(self, index: int, count: int) -> "Signal":
+    def for_ball(self, index: int, count: int) -> Signal:
         """The first ball has the lowest pitches. With more balls than bands, neighbours share one."""
-        from metaballs_cli.assets.sound_signals import BANDS
-
         first = index * BANDS // count
         last = max((index + 1) * BANDS // count, first + 1)
         return Signal(self.name, (first, last))
 
 
 class SignalSource(Hashable, Protocol):
-    def value(self, signal: Signal, moment: "Moment") -> float:
+    def value(self, signal: Signal, moment: Moment) -> float:
         """From 0 to 1."""
 
 
 class Soundtrack(NamedTuple):
     """A sound, laid against a clip."""
 
-    sound: "Sound"
+    sound: Sound
     start: float  # seconds into the sound, at frame 0
 
     def _at_frame(self, signal: Signal, frame: float, fps: float) -> float:
@@ -45,9 +45,7 @@ class Soundtrack(NamedTuple):
             end=self.start + (frame + 0.5) / fps,
         )
 
-    def value(self, signal: Signal, moment: "Moment") -> float:
-        from metaballs_cli.assets.sound_signals import FALL_SECONDS
-
+    def value(self, signal: Signal, moment: Moment) -> float:
         clock = moment.clock
         fps = float(clock.fps)
         frame = round(moment.progress * clock.end, 6)  # without the rounding error of the progress
@@ -62,5 +60,5 @@ class Soundtrack(NamedTuple):
 class RisingSignals:
     """Stands in for the sound where planning must meet every value: all signals rise from 0 to 1 over the clip."""
 
-    def value(self, signal: Signal, moment: "Moment") -> float:
+    def value(self, signal: Signal, moment: Moment) -> float:
         return moment.progress

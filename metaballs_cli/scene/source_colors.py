@@ -13,6 +13,7 @@ from metaballs_cli.scene.color_syntax import SOURCE
 from metaballs_cli.scene.curves import constant
 from metaballs_cli.scene.enforcing import overruled, without
 from metaballs_cli.scene.model import Scene
+lazy from metaballs_cli.assets.logos.swatch import swatch_of
 
 if TYPE_CHECKING:
     from metaballs_cli.assets.logos.swatch import Swatch
@@ -66,9 +67,7 @@ def with_mixing_style(scene: Scene) -> Scene:
     return scene if scene.style_traits.colors_balls else scene.unchecked(style=MIXING_STYLE)
 
 
-def _swatch(scene: Scene, index: int) -> "Swatch":
-    from metaballs_cli.assets.logos.swatch import swatch_of
-
+def _swatch(scene: Scene, index: int) -> Swatch:
     return swatch_of(artwork_of(scene, index, aspect=1))
 
 
@@ -88,7 +87,7 @@ def _chroma(color: Color) -> float:
     return math.hypot(*to_oklab(color)[1:])
 
 
-def _share_lost(swatch: "Swatch", ground: Color) -> float:
+def _share_lost(swatch: Swatch, ground: Color) -> float:
     return sum(share for rgb, share in swatch.outline if _contrast(Color(*rgb), ground) < VISIBLE)
 
 

@@ -18,7 +18,7 @@ GATHERING = Time(1.6, SECONDS)  # and scattering
 WANDERING = Time(0.5, SECONDS)  # before the one and after the other
 LONGEST_LABEL = 20  # characters
 
-Figure = int | None  # the index of a pose, or None for scattered balls
+type Figure = int | None  # the index of a pose, or None for scattered balls
 
 
 class Passage(NamedTuple):

@@ -53,7 +53,7 @@ def is_even(times: tuple[float, ...]) -> bool:
     return all(abs(time * (len(times) - 1) - row) < EVEN_ENOUGH for row, time in enumerate(times))
 
 
-def row_times(cells: list["TimeCell"], notes: list[str]) -> RowTimes:
+def row_times(cells: list[TimeCell], notes: list[str]) -> RowTimes:
     """Adds a note for whatever it makes of an untidy column."""
     order = list(range(len(cells)))
     given = {}

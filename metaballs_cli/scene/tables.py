@@ -13,6 +13,7 @@ from metaballs_cli.scene.declare import ReadContext
 from metaballs_cli.scene.table_times import is_even, row_times
 from metaballs_cli.scene.units import ACROSS, DOWN, PIXELS_ADVICE, Point
 from metaballs_cli.scene.values import number
+lazy from metaballs_cli.assets.tables import read_tracks
 
 if TYPE_CHECKING:
     from metaballs_cli.assets.tables import PointCells
@@ -34,7 +35,7 @@ def _fit_advice(file: Path) -> str:
     return f'units = "fit" scales the points to the picture: --path {shlex.quote(table)}'
 
 
-def _read_point(cells: "PointCells", file: Path, context: ReadContext, fit: bool) -> Point:
+def _read_point(cells: PointCells, file: Path, context: ReadContext, fit: bool) -> Point:
     try:
         if fit:
             x, y = (ANY_UNITS.read(cell.removesuffix("px").removesuffix("%"), context) for cell in (cells.x, cells.y))
@@ -91,8 +92,6 @@ def _listed(names: list[str]) -> str:
 
 
 def _read_tracks(file: Path, context: ReadContext, fit: bool) -> list[Track]:
-    from metaballs_cli.assets.tables import read_tracks
-
     table = read_tracks(file, may_be_large=context.in_pixels or fit)
     notes = list(table.notes)
     order, times = row_times(table.times, notes)

@@ -21,7 +21,7 @@ class Cue(NamedTuple):
     ease: str = DEFAULT_EASE
 
 
-Cues = tuple[Cue, ...]
+type Cues = tuple[Cue, ...]
 
 
 class Leg(NamedTuple):

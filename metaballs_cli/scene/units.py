@@ -11,9 +11,9 @@ from metaballs_cli.scene.declare import ReadContext, ValueKind
 from metaballs_cli.scene.times import MILLISECONDS, to_seconds
 from metaballs_cli.scene.values import NUMBER_OR_TEXT, plain, row, to_number, to_whole, without_unit
 
-Size = tuple[int, int]  # width and height, in pixels
-Point = tuple[float, float]  # x and y, as shares of the picture
-Rectangle = tuple[float, float, float, float]  # x, y, width and height, as shares of the picture
+type Size = tuple[int, int]  # width and height, in pixels
+type Point = tuple[float, float]  # x and y, as shares of the picture
+type Rectangle = tuple[float, float, float, float]  # x, y, width and height, as shares of the picture
 
 NAMED_SIZES = {"4k": (3840, 2160), "8k": (7680, 4320)}
 WIDTH_BY_HEIGHT = r"(?P<width>\d+) ?(?:px)?(?:\s*[x,\N{MULTIPLICATION SIGN}]\s*(?P<height>\d+) ?(?:px)?)?"

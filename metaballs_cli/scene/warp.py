@@ -12,7 +12,7 @@ class Warp(NamedTuple):
     distances: Sequence[float]  # the speeds so far, summed, at even steps from 0% to 100% of the clip
 
     @staticmethod
-    def of(speed_at: Callable[[float], float], frames: int) -> "Warp":
+    def of(speed_at: Callable[[float], float], frames: int) -> Warp:
         """Each frame's speed is read halfway to the next, so that a rest from one frame to another is exact."""
         steps = min(max(frames, 1), MOST_STEPS)
         speeds = (speed_at((step + 0.5) * frames / steps) for step in range(steps))

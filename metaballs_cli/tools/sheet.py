@@ -16,7 +16,7 @@ from metaballs_cli.tools.axes import Axis, combinations, read_axes
 from metaballs_cli.tools.canvas import FONT, PAPER, one_line, save, text_strip
 from metaballs_cli.tools.plots import NamedCurve, changing_curves, plots
 
-Load = Callable[..., Scene]
+type Load = Callable[..., Scene]
 
 THUMBNAIL_WIDTH = 288
 THUMBNAIL_HEIGHT = 216

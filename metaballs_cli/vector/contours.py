@@ -13,7 +13,7 @@ from metaballs_cli.arrays import Bytes, Integers, Steps, true_places
 from metaballs_cli.engine.fields import Field
 from metaballs_cli.look.coverage import count_reached
 
-Points = NDArray[np.complex128]
+type Points = NDArray[np.complex128]
 
 # A crossing is a pixel inside the contour, and the way to its neighbour outside. The ways turn clockwise.
 RIGHT, DOWN, LEFT, UP = range(4)

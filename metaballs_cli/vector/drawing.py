@@ -44,10 +44,10 @@ class Shape(NamedTuple):
         """The boxes too, for a format that has only curves."""
         return [*map(_ring_round, self.boxes), *self.rings]
 
-    def is_same(self, other: "Shape") -> bool:
+    def is_same(self, other: Shape) -> bool:
         if self.color != other.color or self.boxes != other.boxes or len(self.rings) != len(other.rings):
             return False
-        return all(map(np.array_equal, self.rings, other.rings))
+        return all(map(np.array_equal, self.rings, other.rings, strict=True))
 
 
 class Drawing(NamedTuple):
@@ -66,10 +66,10 @@ class Drawing(NamedTuple):
     def shapes(self) -> list[Shape]:
         return [self.background, *self.fills, *self.lines]
 
-    def is_same(self, other: "Drawing") -> bool:
+    def is_same(self, other: Drawing) -> bool:
         if self.line_width != other.line_width or len(self.fills) != len(other.fills):
             return False
-        return all(map(Shape.is_same, self.shapes, other.shapes))
+        return all(map(Shape.is_same, self.shapes, other.shapes, strict=True))
 
 
 class Held(NamedTuple):

@@ -30,7 +30,7 @@ class Pieces(NamedTuple):
     controls: Points  # shaped (pieces, 4)
     errors: Floats
 
-    def picked(self, which: Integers) -> "Pieces":
+    def picked(self, which: Integers) -> Pieces:
         return Pieces(self.starts[which], self.ends[which], self.controls[which], self.errors[which])
 
 

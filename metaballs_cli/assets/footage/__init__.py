@@ -9,6 +9,7 @@ from metaballs_cli.assets.footage.kinds import Footage
 from metaballs_cli.assets.footage.pictures import open_picture
 from metaballs_cli.assets.images import is_svg
 from metaballs_cli.invalid import Invalid
+lazy from metaballs_cli.assets.footage.video import Video
 
 HEAD_BYTES = 1024
 IMAGE_START = re.compile(rb"(?s)\x89PNG|\xff\xd8|GIF8|BM|P[1-6f]\s|RIFF....WEBP|II[*+]\0|MM\0[*+]|....ftypavi[fs]")
@@ -23,8 +24,6 @@ def open_footage(source: Picture) -> Footage:
         if HEIC_START.match(head):
             raise Invalid(f"{source.name} is a HEIC photo, which cannot be read; export it as a JPEG")
         if not (IMAGE_START.match(head) or is_svg(head)):
-            from metaballs_cli.assets.footage.video import Video
-
             return Video(source)
         if source.stat().st_size > limits.IMAGE_FILE_BYTES:
             raise Invalid(f"{source.name} is over the limit of {limits.IMAGE_FILE_BYTES:,} bytes for an image")

@@ -8,7 +8,7 @@ from PIL import Image
 
 from metaballs_cli.arrays import Bytes, Size
 
-Tone = tuple[int, int, int]
+type Tone = tuple[int, int, int]
 
 
 class Footage:

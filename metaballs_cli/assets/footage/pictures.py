@@ -12,6 +12,7 @@ from metaballs_cli.arrays import Bytes, Size
 from metaballs_cli.assets import images
 from metaballs_cli.assets.artwork import Extent
 from metaballs_cli.assets.footage.kinds import Footage, covering, has_alpha, middle, tone_of
+lazy from metaballs_cli.assets.svg import UNSIZED_PAGE, UNSIZED_REACH, Drawing
 
 THUMBNAIL = (16, 16)
 SVG_SAMPLE = (256, 256)  # in which to look for clear parts
@@ -35,8 +36,6 @@ class Vectors(Footage):
     """An SVG, drawn at the picture's own size."""
 
     def __init__(self, data: bytes, name: str) -> None:
-        from metaballs_cli.assets.svg import UNSIZED_PAGE, UNSIZED_REACH, Drawing
-
         self._drawing = Drawing(data, name)
         self._page = UNSIZED_PAGE if self._drawing.page == UNSIZED_REACH else self._drawing.page
         sample = self._drawing.render(self._page, SVG_SAMPLE).convert("RGBA")

@@ -64,7 +64,7 @@ class _ImageLogo:
 class _SvgLogo:
     extent: Extent
     notes: tuple[str, ...]
-    drawing: "Drawing"
+    drawing: Drawing
     page: Extent  # what the stencil covers
     stencil: Stencil
 
@@ -77,7 +77,7 @@ class _SvgLogo:
 
 
 def _trace(
-    drawing: "Drawing", page: Extent, stencil: Stencil, part: Extent, size: Size
+    drawing: Drawing, page: Extent, stencil: Stencil, part: Extent, size: Size
 ) -> tuple[Image.Image, Image.Image]:
     """A part of the page in RGBA, and its coverage."""
     image = drawing.render(part, size)

@@ -5,19 +5,19 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from metaballs_cli.arrays import Integers, Mask, Number
+from metaballs_cli.arrays import Integers, Mask
 
 
-def sides(values: NDArray[Number]) -> list[NDArray[Number]]:
+def sides[Number: np.generic](values: NDArray[Number]) -> list[NDArray[Number]]:
     return [values[0], values[-1], values[:, 0], values[:, -1]]
 
 
-def rim(values: NDArray[Number]) -> NDArray[Number]:
+def rim[Number: np.generic](values: NDArray[Number]) -> NDArray[Number]:
     """A picture's outermost pixels."""
     return np.concatenate(sides(values))
 
 
-def grown(values: NDArray[Number], steps: int = 1) -> NDArray[Number]:
+def grown[Number: np.number | np.bool](values: NDArray[Number], steps: int = 1) -> NDArray[Number]:
     """The greatest value within `steps` pixels."""
     for _ in range(steps):
         before = values

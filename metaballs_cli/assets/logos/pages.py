@@ -1,15 +1,11 @@
 """A first, small look at an image or an SVG."""
 
-from typing import TYPE_CHECKING
-
 from PIL import Image
 
 from metaballs_cli.arrays import Size
 from metaballs_cli.assets.artwork import Extent
 from metaballs_cli.invalid import Invalid
-
-if TYPE_CHECKING:
-    from metaballs_cli.assets.svg import Drawing
+lazy from metaballs_cli.assets.svg import Drawing
 
 SURVEY_SIDE = 448
 SMALL_ON_PAGE = 0.5  # of the longer side; a drawing smaller than this is looked at again, closer
@@ -50,10 +46,8 @@ def survey_image(image: Image.Image) -> Image.Image:
     return image.transform((width, height), Image.Transform.AFFINE, centers)
 
 
-def open_drawing(data: bytes, name: str) -> tuple["Drawing", Extent, Image.Image]:
+def open_drawing(data: bytes, name: str) -> tuple[Drawing, Extent, Image.Image]:
     """The SVG, the part of its page that is in use, and a survey of that part."""
-    from metaballs_cli.assets.svg import Drawing
-
     drawing = Drawing(data, name)
     used = drawing.page
     for _ in range(MOST_ZOOMS):

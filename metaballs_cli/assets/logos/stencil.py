@@ -20,7 +20,7 @@ class Tones(NamedTuple):
     high: Bytes
 
     @staticmethod
-    def of(colors: Bytes, strays: float) -> "Tones":
+    def of(colors: Bytes, strays: float) -> Tones:
         """The range of a list of colours, less that share at each end."""
         ordered = np.sort(colors[:, :3], axis=0, kind="stable")
         skipped = min(int(len(ordered) * strays), (len(ordered) - 1) // 2)

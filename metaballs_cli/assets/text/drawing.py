@@ -10,6 +10,7 @@ from metaballs_cli.arrays import Box, Bytes, Floats, Size
 from metaballs_cli.assets.artwork import Extent
 from metaballs_cli.assets.text.faces import UNITS
 from metaballs_cli.assets.text.shaping import Glyph
+lazy from metaballs_cli.assets.text import emoji
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -25,12 +26,10 @@ def around(extents: list[Extent]) -> Extent:
     return Extent(min(lefts), min(tops), max(rights), max(bottoms))
 
 
-def _stencil_of(glyph: Glyph) -> "Image.Image | None":
+def _stencil_of(glyph: Glyph) -> Image.Image | None:
     source = glyph.font.face.source
     if not (source.has_color_png or source.has_color_paint or source.has_color_layers):
         return None
-    from metaballs_cli.assets.text import emoji
-
     return emoji.stencil(glyph) if emoji.is_colored(glyph) else None
 
 

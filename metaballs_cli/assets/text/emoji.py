@@ -52,7 +52,7 @@ def stencil(glyph: Glyph) -> Image.Image:
     """Coverage over the glyph's extent: its silhouette, with eyes and other details cut out."""
     try:
         picture = _picture(glyph)
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+    except OSError, ValueError, SyntaxError, Image.DecompressionBombError:
         raise UnreadableFont(f"{glyph.font.face.family} holds a damaged picture; give another font") from None
     alpha = np.asarray(picture.getchannel("A"), np.float32)
     lightness = np.asarray(picture.convert("L"), np.float32)

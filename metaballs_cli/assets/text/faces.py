@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import uharfbuzz as hb
+lazy from fontTools.ttLib import TTFont
 
 from metaballs_cli import limits
 from metaballs_cli.assets.fontnames import UnreadableFont
@@ -143,13 +144,11 @@ def installed_faces(file: Path) -> list[Face]:
     """The faces in a file that is mapped, not read. One that cannot be opened has none."""
     try:
         return _faces_in(hb.Blob.from_file_path(file))
-    except (hb.HarfBuzzError, UnicodeError):
+    except hb.HarfBuzzError, UnicodeError:
         return []
 
 
 def _unpacked(web_font: bytes, file: Path) -> bytes:
-    from fontTools.ttLib import TTFont
-
     if int.from_bytes(web_font[WEB_UNPACKED_SIZE]) > limits.IMAGE_FILE_BYTES:
         raise UnreadableFont(f"{file} unpacks to over the limit of {limits.IMAGE_FILE_BYTES:,} bytes")
     plain = io.BytesIO()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import uharfbuzz as hb
 from unicode_segmentation_rs import graphemes
+lazy from bidi import get_display
 
 from metaballs_cli.assets.text.choosing import FontChain
 from metaballs_cli.assets.text.faces import Typeface
@@ -43,8 +44,6 @@ def _levels(letters: list[str]) -> list[int]:
     paragraph = "".join(letters)
     if RIGHT_TO_LEFT_CLASSES.isdisjoint(map(unicodedata.bidirectional, paragraph)):
         return [0] * len(letters)
-    from bidi import get_display
-
     # The library gives its levels only in this report, which has one for each byte of UTF-8.
     report = str(get_display(paragraph, debug=True))
     listing = report.rpartition("levels: [")[2].partition("]")[0]

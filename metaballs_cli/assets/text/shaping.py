@@ -21,7 +21,7 @@ class Glyph(NamedTuple):
     x: float
     y: float
 
-    def moved(self, x: float, y: float) -> "Glyph":
+    def moved(self, x: float, y: float) -> Glyph:
         return self._replace(x=self.x + x, y=self.y + y)
 
     def extent(self) -> Extent | None:

@@ -10,6 +10,7 @@ from metaballs_cli import __version__
 from metaballs_cli.cli.commands import render
 from metaballs_cli.cli.report import say
 from metaballs_cli.errors import InputError, MetaballsError, ReaderLeft
+lazy from metaballs_cli.cli.commands import batch, browse, describe, join, tables
 
 FAILED = 1
 BAD_INPUT = 2
@@ -20,8 +21,6 @@ class Commands(click.Group):
     """Starts with `render` alone, as declaring the other commands' flags would slow every render's start."""
 
     def _add_the_others(self) -> None:
-        from metaballs_cli.cli.commands import batch, browse, describe, join, tables
-
         self.add_command(batch.batch)
         self.add_command(browse.list_presets)
         self.add_command(browse.preview)

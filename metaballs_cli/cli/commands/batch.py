@@ -25,6 +25,7 @@ from metaballs_cli.cli.recipe import Recipe
 from metaballs_cli.cli.report import facts_of, say
 from metaballs_cli.cli.short_help import batch_help_flag
 from metaballs_cli.errors import RenderError, counted
+lazy from metaballs_cli import batching
 
 if TYPE_CHECKING:
     from metaballs_cli.batching import BatchResult, RowResult
@@ -33,10 +34,10 @@ RUN_OPTIONS = ("format", "shard", "jobs", "no_clobber", "clean", "overwrite")  #
 MOST_NOTES = 20  # different ones that are printed; --json has them all
 
 
-def _reporter(bar: RowBar | None, *, wants_json: bool, quiet: bool) -> Callable[["RowResult"], None]:
+def _reporter(bar: RowBar | None, *, wants_json: bool, quiet: bool) -> Callable[[RowResult], None]:
     notes_said: set[str] = set()
 
-    def report(row: "RowResult") -> None:
+    def report(row: RowResult) -> None:
         lines = [f"Error: {row.error}"] if row.error else []
         for note in row.result.notes if row.result and not quiet else ():
             if note not in notes_said and len(notes_said) < MOST_NOTES:
@@ -54,7 +55,7 @@ def _reporter(bar: RowBar | None, *, wants_json: bool, quiet: bool) -> Callable[
     return report
 
 
-def _summary(result: "BatchResult", seconds: float) -> str:
+def _summary(result: BatchResult, seconds: float) -> str:
     line = f"{counted(result.rendered, 'row')} rendered in {seconds:.2f} s"
     return f"{line}, and {result.skipped:,} skipped" if result.skipped else line
 
@@ -81,8 +82,6 @@ def batch(
     {column} and {row} fill in the output's name and any flag's value. A column that is named after a setting sets it,
     above the flags, and an empty cell leaves it alone.
     """
-    from metaballs_cli import batching
-
     started = time.perf_counter()
     options = {key: flags.pop(key) for key in RUN_OPTIONS}
     recipe = Recipe(flags)

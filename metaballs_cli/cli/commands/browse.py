@@ -16,6 +16,8 @@ from metaballs_cli.cli.options import (
 )
 from metaballs_cli.cli.recipe import Recipe
 from metaballs_cli.cli.report import say
+lazy from metaballs_cli.cli.preview import play
+lazy from metaballs_cli.tools.sheet import write_sheet
 
 
 @click.command("presets", cls=Command)
@@ -39,8 +41,6 @@ def preview(**flags: Any) -> None:
     """
     # Read as blessed is imported. By default it waits ten seconds for a terminal that answers no questions.
     os.environ.setdefault("BLESSED_QUERY_TIMEOUT_SECONDS", "0.3")
-    from metaballs_cli.cli.preview import play
-
     play(Recipe(flags))
 
 
@@ -61,8 +61,6 @@ def sheet(output: str, seeds: str | None, vary: tuple[str, ...], span: str | Non
     Without --seeds or --vary it shows frames across the clip, or across --range. With them it shows the first frame of
     the range.
     """
-    from metaballs_cli.tools.sheet import write_sheet
-
     count = write_sheet(Recipe(flags, quiet=quiet).load, output, seeds=seeds, vary=vary, span=span)
     if not quiet:
         say(f"{output}: {count} thumbnails")

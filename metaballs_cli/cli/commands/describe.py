@@ -15,6 +15,11 @@ from metaballs_cli.cli.options import (
     shard_flag,
 )
 from metaballs_cli.cli.recipe import Recipe
+lazy from metaballs_cli import api
+lazy from metaballs_cli.delivery.ranges import span_of
+lazy from metaballs_cli.engine.layout import Layout
+lazy from metaballs_cli.scene.dump import schema as scene_schema
+lazy from metaballs_cli.scene.dump import to_toml
 
 
 @click.command(cls=Command, short_help="Print the settings as a scene file, to edit.")
@@ -26,9 +31,6 @@ def scene(expand: bool, **flags: Any) -> None:
       metaballs scene --preset lava --seed 7 > my.toml
       metaballs scene --scene old.gif --expand
     """
-    from metaballs_cli.engine.layout import Layout
-    from metaballs_cli.scene.dump import to_toml
-
     layout = Layout(Recipe(flags).load())
     text = to_toml(layout.written_out() if expand else layout.scene)
     click.echo(text.encode(errors="surrogateescape"), nl=False)  # a file's name need not be UTF-8
@@ -47,9 +49,6 @@ def digest(span: str | None, shard: tuple[int, int] | None, jobs: int | None, qu
 
     Nothing is encoded, so the hash is the same for every format.
     """
-    from metaballs_cli import api
-    from metaballs_cli.delivery.ranges import span_of
-
     loaded = Recipe(flags, quiet=quiet).load()
     click.echo(api.digest(loaded, range=span_of(loaded, span, shard), jobs=jobs))
 
@@ -57,6 +56,4 @@ def digest(span: str | None, shard: tuple[int, int] | None, jobs: int | None, qu
 @click.command(cls=Command)
 def schema() -> None:
     """Print the JSON Schema of scene files, for editors."""
-    from metaballs_cli.scene.dump import schema as scene_schema
-
     click.echo(json.dumps(scene_schema(), indent=2))

@@ -11,6 +11,7 @@ from metaballs_cli.cli.options import (
     quiet_flag,
 )
 from metaballs_cli.cli.report import byte_count, say
+lazy from metaballs_cli.export.join import join as join_parts
 
 
 def _with_wildcards_expanded(names: tuple[Path, ...]) -> list[Path]:
@@ -37,8 +38,6 @@ def join(output: str, parts: tuple[Path, ...], quiet: bool) -> None:
 
     The parts may come in any order. Missing, repeated and foreign parts are refused.
     """
-    from metaballs_cli.export.join import join as join_parts
-
     files = _with_wildcards_expanded(parts)
     frames, size = join_parts(output, files)
     if not quiet:

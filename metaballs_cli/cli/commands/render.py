@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from typing import Any
+lazy import json
 
 import click
 
 from metaballs_cli.cli.command import Command
 from metaballs_cli.cli.options import (
-    Function,
     completing,
     flag,
     jobs_flag,
@@ -24,6 +24,8 @@ from metaballs_cli.cli.short_help import render_help_flag
 from metaballs_cli.errors import InputError
 from metaballs_cli.export.formats import FORMATS
 from metaballs_cli.scene.origins import Rank
+lazy from metaballs_cli import api
+lazy from metaballs_cli.delivery.plan import format_of
 
 STDOUT_NAMES = ("-", "/dev/stdout")
 # `api.render` takes these as they are.
@@ -44,7 +46,7 @@ WRITING_FLAGS: tuple[Callable[[Any], Any], ...] = (
 )
 
 
-def writing_flags(command: Function) -> Function:
+def writing_flags[Function: Callable[..., Any]](command: Function) -> Function:
     for add_flag in reversed(WRITING_FLAGS):
         command = add_flag(command)
     return command
@@ -74,9 +76,6 @@ def render(output: str, span: str | None, no_metadata: bool, wants_json: bool, q
     .tgs, or .png, .jpg or .svg for a still. With --frames or --duration, .svg is animated. A folder/ or
     name_%04d.png is a sequence, and - is stdout.
     """
-    from metaballs_cli import api
-    from metaballs_cli.delivery.plan import format_of
-
     if wants_json and output in STDOUT_NAMES:
         raise InputError("--json: stdout is taken by the frames; give a file name as the output")
     options = {key: flags.pop(key) for key in RUN_OPTIONS}
@@ -92,6 +91,4 @@ def render(output: str, span: str | None, no_metadata: bool, wants_json: bool, q
             say(note)
         say(closing_line(result))
     if wants_json:
-        import json
-
         click.echo(json.dumps(facts_of(result)))

@@ -14,6 +14,8 @@ from metaballs_cli.cli.options import (
 from metaballs_cli.cli.recipe import Recipe
 from metaballs_cli.cli.report import say
 from metaballs_cli.errors import InputError
+lazy from metaballs_cli.tools.brush import write_brush
+lazy from metaballs_cli.tools.paths import write_paths
 
 
 @click.command(cls=Command, short_help="Show a brush, or write its 8-bit table.")
@@ -29,8 +31,6 @@ def brush(name: str, output: str, **flags: Any) -> None:
     A .png shows the brush beside its profile; .bin, .csv and .h hold its table. With the options of a render, the table
     is the very one that the render adds. With none, its radius is 32px and its peak 255.
     """
-    from metaballs_cli.tools.brush import write_brush
-
     if flags["brush"] is not None:
         raise InputError("--brush: has no effect here, as NAME is the brush")
     bare = all(value is None for value in flags.values())
@@ -48,6 +48,4 @@ def paths(output: str, **flags: Any) -> None:
 
     Positions are the whole pixels of a render with --edges hard --depth 8.
     """
-    from metaballs_cli.tools.paths import write_paths
-
     say(write_paths(Recipe(flags).load(), output))

@@ -12,7 +12,7 @@ import numpy as np
 from metaballs_cli.arrays import Floats
 from metaballs_cli.scene.floods import CENTER, SIDES, Direction
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 ROUND_BREADTH = 0.62  # of a round course's last circle: the front's length while most of it is in view
 CALM_MIDDLE = 0.4  # within this distance of the middle, lanes are too narrow to differ fully
@@ -29,7 +29,7 @@ class Straight(NamedTuple):
     length: float
     breadth: float
 
-    def reversed(self) -> "Straight":
+    def reversed(self) -> Straight:
         x, y = self.heading
         return self._replace(heading=(-x, -y))
 
@@ -49,7 +49,7 @@ class Round(NamedTuple):
     length: float
     breadth: float
 
-    def reversed(self) -> "Round":
+    def reversed(self) -> Round:
         return self._replace(outward=not self.outward)
 
     def places(self, x: Floats, y: Floats) -> Places:
@@ -62,7 +62,7 @@ class Round(NamedTuple):
         return distance * math.cos(math.tau * lane), distance * math.sin(math.tau * lane)
 
 
-Course = Straight | Round
+type Course = Straight | Round
 
 
 def course_from(direction: Direction, width: float, height: float) -> Course:

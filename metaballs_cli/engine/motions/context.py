@@ -86,4 +86,4 @@ class MotionContext(NamedTuple):
             yield across, down
 
 
-PathMaker = Callable[[MotionContext], Iterator[Path]]
+type PathMaker = Callable[[MotionContext], Iterator[Path]]

@@ -16,7 +16,7 @@ from metaballs_cli.engine.stage import GOLDEN, Stage
 from metaballs_cli.engine.tracks import noise
 from metaballs_cli.scene.paths import Gather
 
-Places = NDArray[np.complex128]
+type Places = NDArray[np.complex128]
 
 OUTLINE_DENSITY = 1 / 3  # at this density, a bead, a chain of them or a pool covers about as much area as it has ink
 SPREAD_OF_DEPTH = 0.62  # of the stroke that a bead lies in, at least, or the stroke would be lumpy
@@ -65,13 +65,13 @@ def bead_count(wanted: float) -> int:
 def halving_orders(clouds: list[Places]) -> list[Integers]:
     """Halves the clouds again and again along the same lines. In these orders, each first half comes first."""
     count = len(clouds[0])
-    orders = [np.arange(count) for _ in clouds]
+    orders: list[Integers] = [np.arange(count) for _ in clouds]
     for halving in range(count.bit_length() - 1):
         tilts = np.exp(2j * np.pi * MOST_TILT * (2 * noise(np.arange(2**halving) + (halving << 16)) - 1))[:, None]
         parts = [places[order].reshape(2**halving, -1) * tilts for places, order in zip(clouds, orders, strict=True)]
-        width = sum(part.real.std(axis=1) for part in parts)
-        height = sum(part.imag.std(axis=1) for part in parts)
-        across = np.greater_equal(width, height)[:, None]
+        width = np.sum([part.real.std(axis=1) for part in parts], axis=0)
+        height = np.sum([part.imag.std(axis=1) for part in parts], axis=0)
+        across = (width >= height)[:, None]
         for index, part in enumerate(parts):
             ranks = np.argsort(np.where(across, part.real, part.imag), axis=1, kind="stable")
             orders[index] = np.take_along_axis(orders[index].reshape(part.shape), ranks, axis=1).ravel()
@@ -79,7 +79,7 @@ def halving_orders(clouds: list[Places]) -> list[Integers]:
 
 
 def _ink_of(small: Small) -> Mask:
-    ink: Mask = small.coverage >= min(0.5, small.coverage.max())
+    ink: Mask = small.coverage >= min(0.5, float(small.coverage.max()))
     return ink
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from metaballs_cli.arrays import Floats, Integers, Number, smoothstep
+from metaballs_cli.arrays import Floats, Integers, smoothstep
 from metaballs_cli.engine.poses.beads import Beads, Places, halving_orders
 from metaballs_cli.engine.tracks import noise
 
@@ -100,7 +100,7 @@ class Flow:
         self._cohesion = COHESION if before.balls is None and after.balls is None else BALL_COHESION
         self._takes = np.where(runs, RUNNER_TIME, TRAVEL_TIME)
 
-    def _each_bead(self, of_each_drop: NDArray[Number]) -> NDArray[Number]:
+    def _each_bead[Number: np.generic](self, of_each_drop: NDArray[Number]) -> NDArray[Number]:
         return np.repeat(of_each_drop, self._sizes)
 
     def _drop_means(self, places: Places) -> Places:

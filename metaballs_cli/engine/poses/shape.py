@@ -164,7 +164,7 @@ class Shape:
     def _coverage(self, grid: Floats, margin: int, spread: float) -> tuple[Box, Floats]:
         """With a margin all round, and its corners rounded by a blur of `spread` pixels."""
         box = self.ink_box(grid)
-        coverage = np.pad(self.artwork.coverage(box.size).astype(np.float32, copy=False), margin)
+        coverage: Floats = np.pad(self.artwork.coverage(box.size).astype(np.float32, copy=False), margin)
         if spread > LEAST_SPREAD:
             coverage = _rounded(coverage, spread)
         return box.grown(margin), with_hairlines_kept(coverage)
@@ -225,6 +225,8 @@ class Shape:
         for rows in strips(box.shape):
             levels[rows] = profile(distance[rows])
 
+        y: Integers
+        x: Integers
         if is_fine_print:
             y, x = np.nonzero((near > -FINE_PRINT_FRINGE) | (coverage > 0))
         else:

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,9 +16,10 @@ from metaballs_cli.export.scratch_files import ScratchFiles
 from metaballs_cli.look.chain import Look
 from metaballs_cli.look.frames import Frame, PaletteFrame
 from metaballs_cli.pipeline.clip import Shot
-
-if TYPE_CHECKING:
-    from metaballs_cli.export.gif.subsets import Subsets
+lazy from metaballs_cli.export.gif.alpha import with_one_clear_entry
+lazy from metaballs_cli.export.gif.palette import choose_palette
+lazy from metaballs_cli.export.gif.quantize import Quantizer, lasting_entries
+lazy from metaballs_cli.export.gif.subsets import Subsets
 
 TICKS_A_SECOND = 100
 SHORTEST_DELAY = 2  # browsers slow down anything shorter
@@ -69,7 +70,7 @@ class _Encoder:
             return Picture(box, frame.palette, spare_index, data=self._compressed(indices, colors=spare_index + 1))
         return Picture(box, frame.palette, None, data=self._compressed(indices, colors=len(frame.palette)))
 
-    def wide(self, subsets: "Subsets", shot: Shot) -> Picture:
+    def wide(self, subsets: Subsets, shot: Shot) -> Picture:
         """Only the pixels that changed, with the part of a wide palette that they need."""
         frame = shot.frame
         box = frame.changed_since(shot.previous)
@@ -97,17 +98,11 @@ def _exact_pictures(job: Job, encoder: _Encoder) -> Generator[Picture]:
     clip = job.clip
     if not clip.look.transparent:
         return clip.map(encoder.opaque, pairs=True)
-    from metaballs_cli.export.gif.alpha import with_one_clear_entry
-
     matte = clip.scene.matte
     return clip.map(encoder.transparent, convert=lambda frame: with_one_clear_entry(_already_indexed(frame), matte))
 
 
 def _reduced_pictures(job: Job, encoder: _Encoder) -> Generator[Picture]:
-    from metaballs_cli.export.gif.palette import choose_palette
-    from metaballs_cli.export.gif.quantize import Quantizer, lasting_entries
-    from metaballs_cli.export.gif.subsets import Subsets
-
     clip = job.clip
     # Subsets save entries on what the frame before has left, so they need one, and a canvas that is not cleared.
     may_widen = not job.most_colors and not clip.look.transparent and clip.scene.output_frames > 1

@@ -134,7 +134,8 @@ def _price(quality: int, size: Size) -> float:
 
 def _by_lightness(colors: Colors) -> Colors:
     distinct = np.unique(colors)
-    return distinct[np.argsort(rgb_rows(distinct).sum(axis=1), kind="stable")]
+    dark_first: Integers = np.argsort(rgb_rows(distinct).sum(axis=1), kind="stable")
+    return distinct[dark_first]
 
 
 def choose_palette(clip: Clip, most: int, quality: int, *, may_widen: bool) -> Palette:

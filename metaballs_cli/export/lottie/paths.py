@@ -23,7 +23,7 @@ class Path(NamedTuple):
     ins: tuple[str, ...] = ()
     outs: tuple[str, ...] = ()
 
-    def padded(self, count: int) -> "Path":
+    def padded(self, count: int) -> Path:
         """The same curve with `count` vertices: it waits at its first."""
         if not self.vertices:
             return Path((ZERO,) * count, (ZERO,) * count, (ZERO,) * count)

@@ -17,7 +17,7 @@ BAND_SHADED = 0.28  # of a band's width, at each of its sides; its middle stays 
 LONE_BAND_SHADED = 0.45  # of its threshold
 TOP_LEVEL = 255
 
-Span = tuple[float, float]  # the levels at which the first pixel of the pattern turns, and the last
+type Span = tuple[float, float]  # the levels at which the first pixel of the pattern turns, and the last
 
 
 def _band_spans(levels: list[float], top: float) -> list[Span]:

@@ -15,6 +15,7 @@ from metaballs_cli.look.fills import Fill
 from metaballs_cli.look.frames import ColorFrame, Frame, as_colors, mixed, pack, packed, unpack
 from metaballs_cli.look.oklab import packed_from_oklab
 from metaballs_cli.scene.bands import Bands
+lazy from metaballs_cli.look.fills.source import SharpLogos
 
 PALING = 0.4  # lightness gained for the chroma that opposed colours cancel
 LEAST_CONTRAST = 1.3  # the power that favours the leading colour, among lone balls
@@ -35,8 +36,6 @@ class MixFill(Fill):
         self.tints = Tints(layout)
         self._logos = None
         if self.tints.source and layout.poses:
-            from metaballs_cli.look.fills.source import SharpLogos
-
             self._logos = SharpLogos(layout, layout.poses, self.tints.source)
         stage = Stage.of(self.scene)
         self._stage_area = stage.width * stage.height

@@ -16,7 +16,7 @@ MOST_VIVID = (1 << VIVID_BITS) - 1
 NO_VIVID = 128  # in its byte
 RICHNESS = 1.1  # how much more saturated a colour becomes as it darkens
 PLANES_A_PICTURE = 4
-Wide = NDArray[np.uint16]  # planes with room for a product of two bytes
+type Wide = NDArray[np.uint16]  # planes with room for a product of two bytes
 
 
 class Shading(NamedTuple):
@@ -30,18 +30,18 @@ class Shading(NamedTuple):
     added: Floats
 
     @staticmethod
-    def diffuse(light: Floats) -> "Shading":
+    def diffuse(light: Floats) -> Shading:
         """A colour is itself where `light` is 1."""
         kept = light.clip(0, 1)
         vivid = np.where(light > 1, light - 1, RICHNESS * kept * (kept - 1))
         return Shading(kept, vivid.clip(-kept, kept), np.zeros_like(kept))
 
-    def under(self, share: Floats, color: Floats | float = 1) -> "Shading":
+    def under(self, share: Floats, color: Floats | float = 1) -> Shading:
         """With a reflection laid over it, which is white unless it has a `color`."""
         left = 1 - share
         return Shading(self.kept * left, self.vivid * left, self.added * left + share * color)
 
-    def toward(self, other: "Shading", share: float) -> "Shading":
+    def toward(self, other: Shading, share: float) -> Shading:
         return Shading(*(mine + (theirs - mine) * share for mine, theirs in zip(self, other, strict=True)))
 
 

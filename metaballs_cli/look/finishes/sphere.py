@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from metaballs_cli.arrays import Box, Floats, Number
+from metaballs_cli.arrays import Box, Floats
 from metaballs_cli.catalog.finishes import USUAL_LIGHT
 from metaballs_cli.look.coverage import Coverage
 from metaballs_cli.look.finishes.surface import Dome, Normals, Surface
@@ -76,7 +76,7 @@ class Patch:
         """From its cells to its pixels."""
         return enlarged(values, self.cell)[self.box.within(self.cells.scaled(self.cell))]
 
-    def seen_on(self, *spheres: NDArray[Number]) -> list[NDArray[Number]]:
+    def seen_on[Number: np.generic](self, *spheres: NDArray[Number]) -> list[NDArray[Number]]:
         """What each picture of a sphere has for each pixel. They are all one size, which may be enlarged."""
         width = len(spheres[0])
         columns, rows = (self.enlarged(part * (width / SPHERE_WIDTH) + (width - 1) / 2) for part in self._on_sphere)
