@@ -2,6 +2,7 @@
 
 import json
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -147,3 +148,10 @@ def test_what_cannot_flood_is_refused(settings, message):
 
 def test_a_still_of_the_empty_start_says_why():
     assert "a flood is at both ends" in " ".join(render(flood(), "out.png", range=0).notes)
+
+
+@pytest.mark.parametrize("size", ["64", "1080p"])
+def test_the_bytes_do_not_depend_on_who_draws_the_frames(size):
+    for jobs in (1, 2):
+        run(f"render --motion flood --style mix --size {size} --frames 12 --jobs {jobs} {jobs}.apng")
+    assert Path("1.apng").read_bytes() == Path("2.apng").read_bytes()

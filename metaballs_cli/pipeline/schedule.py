@@ -17,6 +17,7 @@ SMALL_FLAT_PICTURE = 300_000  # ...or this many, for a flat look
 SPARE_FRAMES = 2  # that wait for a thread, which evens out the work
 SPARE_SMALL_FRAMES = 30  # which take little memory, and let drawing run on while the encoders have both cores
 MANY_THREADS = 4  # with which painting in order would hold the others up
+LARGEST_FORKED_FLOOD = 1920 * 1080  # pixels; its waves are much Python at any size
 PIXELS_IN_FLIGHT = 70_000_000  # keeps the largest pictures within 2 GB, whatever the number of jobs
 
 
@@ -26,6 +27,16 @@ class Results(Enum):
     RAW = 300_000
     COMPRESSED = 1_000_000
     PATHS = limits.PIXELS  # tracing is mostly Python at any size
+
+
+def _suits_forks(renderer: Renderer, results: Results) -> bool:
+    pixels = math.prod(renderer.scene.output_size)
+    if renderer.look.reads_video:
+        return False
+    if renderer.scene.motion_traits.floods and results is Results.COMPRESSED:
+        return pixels <= LARGEST_FORKED_FLOOD
+    is_trivial = renderer.look.flat and pixels <= TINY_PICTURE and results is not Results.PATHS
+    return pixels <= results.value and not is_trivial
 
 
 class Schedule(NamedTuple):
@@ -41,8 +52,7 @@ class Schedule(NamedTuple):
         pixels = math.prod(renderer.scene.output_size)
         affordable = PIXELS_IN_FLIGHT // pixels
         threads = min(jobs, affordable)
-        is_trivial = look.flat and pixels <= TINY_PICTURE and results is not Results.PATHS
-        if pixels <= results.value and not is_trivial and not look.reads_video and process.can_fork():
+        if _suits_forks(renderer, results) and process.can_fork():
             copies = min(threads, default_jobs())  # each has its own brushes, so more than the cores only take memory
             if copies > 1:
                 return Schedule(copies, ahead=copies, forks=True)

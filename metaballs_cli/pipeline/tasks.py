@@ -59,6 +59,10 @@ class Run[D, T]:
     def _painted(self, task: _Task[D]) -> Field | None:
         """The step's field, unless it is part of a warm-up."""
         step = task.step
+        # A flood has no buffers to wait for. Threads take turns all the same, or they would fight over the GIL.
+        if self._schedule.forks and not self._buffers:
+            task.turn.give(task.turn.take())  # which still keeps a copy from running further ahead than it has slots
+            return None if step.to_go else self._engine.field(self._buffers, step.frame)
         stamped = self._engine.stamp(step, merge=self._schedule.merges)
         for buffer, extent in zip(self._buffers.values(), task.turn.take(), strict=True):
             buffer.extent = extent
