@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from measure import BENCH, metaballs, on_one_core, row, side_by_side, table
+from measure import BENCH, metaballs, on_one_core, one_on_each_core, row, side_by_side, table
 
 from metaballs_cli import ffmpeg, load_scene, render
 from metaballs_cli.export.avif import AV1
@@ -31,32 +31,49 @@ def alone(codec: Codec, folder: Path) -> tuple[list[str], Path]:
     return [*command, str(output)], output
 
 
-def measure_format(format: Format, folder: Path) -> None:
-    flags = "--size 128" if format.atlas_suffix else ""  # every frame must fit in one picture
-    output = folder / f"out{format.suffix}"
+def command_for(format: Format, flags: str, stem: Path) -> tuple[list[str], Path]:
+    """The command, and the file or folder that it writes."""
+    output = stem.with_suffix(format.suffix)
     target = output
     if Can.RAW in format.can:
         target = Path("-")
     elif Can.STILL in format.can:
-        output = folder / "frames"
+        output = stem
         target = output / f"%04d{format.suffix}"
-    command = metaballs(f"render --scene {BENCH} {flags} --format {format.name} {target}")
-    runs = [(command, output), (on_one_core(command), output)]
+    return metaballs(f"render --scene {BENCH} {flags} --format {format.name} {target}"), output
+
+
+def separate_parts(format: Format, flags: str, folder: Path) -> tuple[list[str], Path]:
+    """A share of the frames on each core, in commands that share nothing. It shows what the cores can give."""
+
+    def part(number: int, count: int) -> list[str]:
+        command, _ = command_for(format, f"{flags} --shard {number}/{count}", folder / str(number))
+        return command
+
+    return one_on_each_core(part), folder
+
+
+def measure_format(format: Format, folder: Path) -> None:
+    flags = "--size 128" if format.atlas_suffix else ""  # every frame must fit in one picture
+    command, output = command_for(format, flags, folder / "out")
+    runs = [(command, output), (on_one_core(command), output), separate_parts(format, flags, folder / "parts")]
     if format.name in CODECS:
         runs.append(alone(CODECS[format.name], folder))
-    ours, one_core, *encoder = side_by_side(*runs)
+    ours, one_core, parts, *encoder = side_by_side(*runs)
     row(
         f"{format.name} `{flags}`" if flags else format.name,
         f"{ours.seconds:.2f} s",
         f"{ours.bytes / 1e6:.2f} MB" if ours.bytes else "",
         f"{ours.megabytes:.0f} MB",
         f"{one_core.seconds / ours.seconds:.2f}x",
+        f"{one_core.seconds / parts.seconds:.2f}x",
         f"{ours.seconds / encoder[0].seconds:.2f}x" if encoder else "",
     )
 
 
 def run(folder: Path) -> None:
-    table("Formats: bench.toml", "Format", "Time", "Size", "Memory", "Gain from all cores", "Against ffmpeg alone")
+    gains = ("Gain from all cores", "Gain from separate parts")
+    table("Formats: bench.toml", "Format", "Time", "Size", "Memory", *gains, "Against ffmpeg alone")
     for format in FORMATS.values():
         if not format.sticker:  # which cannot hold this scene
             measure_format(format, folder)

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +37,16 @@ def metaballs(line: str) -> list[str]:
 def on_one_core(command: Sequence[str]) -> list[str]:
     """Linux only."""
     return ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0))), *command]
+
+
+def one_on_each_core(command_for: Callable[[int, int], Sequence[str]]) -> list[str]:
+    """Starts them all at once. `command_for` is given a core's number from 1, and how many there are. Linux only."""
+    cores = sorted(os.sched_getaffinity(0))
+    starts = []
+    for number, core in enumerate(cores, 1):
+        pinned = ["taskset", "--cpu-list", str(core), *command_for(number, len(cores))]
+        starts.append(f'{shlex.join(pinned)} & started="$started $!"')
+    return ["sh", "-c", "; ".join([*starts, "for one in $started; do wait $one || exit; done"])]
 
 
 def run_or_exit(command: Sequence[str], stdout: int = subprocess.DEVNULL) -> subprocess.CompletedProcess[str]:
