@@ -250,9 +250,9 @@ def test_join_refuses_parts_that_do_not_make_the_clip():
     assert not Path("out.mp4").exists()
 
 
-@pytest.mark.parametrize("look", [{}, {"preset": "neon"}], ids=["flat", "true colour"])
-def test_webm_is_a_fifth_smaller_than_mp4_and_no_further_from_the_source(look):
-    scene = load_scene(size="320x180", **look)
+@pytest.mark.parametrize("preset", [None, "classic", "neon", "slime"])
+def test_webm_is_a_fifth_smaller_than_mp4_and_no_further_from_the_source(preset):
+    scene = load_scene(preset=preset, size="320x180")
     source = pixels(scene, range=range(60))
     mp4, webm = (render(scene, name, range=range(60)).bytes for name in ("out.mp4", "out.webm"))
     mp4_error, webm_error = (

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from metaballs_cli.scene.color import BLACK, WHITE, Color, to_oklab
+from metaballs_cli.scene.color import BLACK, WHITE, Color, lightness, to_oklab
 
 MOST_KEPT_WHOLE = 8  # with more, bands are too thin to tell apart
 CHOSEN_BANDS = 5
@@ -20,28 +20,24 @@ VIVIDNESS_WEIGHT = 0.8
 HARMONY_WEIGHT = 0.35
 
 
-def _lightness(color: Color) -> float:
-    return to_oklab(color)[0]
-
-
 def _distance(one: Color, other: Color) -> float:
     return math.dist(to_oklab(one), to_oklab(other))
 
 
 def _shade_of(color: Color) -> Color:
-    return color.blend(BLACK, 1 - MADE_GROUND_LIGHTNESS / _lightness(color)).with_alpha(255)
+    return color.blend(BLACK, 1 - MADE_GROUND_LIGHTNESS / lightness(color)).with_alpha(255)
 
 
 def _background(colors: Sequence[Color]) -> Color:
     """The darkest, on which the rest glow. Pastels lie on their lightest, and mid-tones on a shade made for them."""
-    darkest = min(colors, key=_lightness)
-    lightest = max(colors, key=_lightness)
-    has_dark = _lightness(darkest) <= LIGHTEST_DARK_GROUND
+    darkest = min(colors, key=lightness)
+    lightest = max(colors, key=lightness)
+    has_dark = lightness(darkest) <= LIGHTEST_DARK_GROUND
     if len(colors) == 1:
         return WHITE if has_dark else _shade_of(darkest)
     if has_dark:
         return darkest
-    if _lightness(lightest) >= DARKEST_LIGHT_GROUND:
+    if lightness(lightest) >= DARKEST_LIGHT_GROUND:
         return lightest
     return _shade_of(darkest)
 
@@ -58,8 +54,8 @@ def _chosen(colors: list[Color], background: Color) -> list[Color]:
     candidates = [color for color in colors if _distance(color, background) >= CLEAR_EDGE]
     if len(candidates) < CHOSEN_BANDS:
         candidates = colors[-CHOSEN_BANDS:]
-    first = _lightness(candidates[0])
-    last = _lightness(candidates[-1])
+    first = lightness(candidates[0])
+    last = lightness(candidates[-1])
     run = [background]
     for band in range(CHOSEN_BANDS):
         wanted = first + (last - first) * (band + 0.5) / CHOSEN_BANDS
@@ -80,7 +76,7 @@ def arranged(colors: Sequence[Color]) -> tuple[Color, list[Color]]:
     """The background and the bands, whatever order these different colours came in."""
     background = _background(colors)
     bands = [color for color in colors if color != background]
-    bands.sort(key=lambda color: abs(_lightness(color) - _lightness(background)))
+    bands.sort(key=lambda color: abs(lightness(color) - lightness(background)))
     if len(colors) > MOST_KEPT_WHOLE:
         bands = _chosen(bands, background)
     return background, _with_clear_edge(bands, background)

@@ -103,6 +103,10 @@ def to_oklab(color: Color) -> list[float]:
     return transformed(CONES_TO_LAB, [math.cbrt(cone) for cone in cones])
 
 
+def lightness(color: Color) -> float:
+    return to_oklab(color)[0]
+
+
 def light_from_oklab[Value: (float, Floats)](lab: Sequence[Value]) -> list[Value]:
     """Linear red, green and blue."""
     cones = [root * root * root for root in transformed(LAB_TO_CONES, lab)]

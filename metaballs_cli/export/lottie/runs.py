@@ -4,7 +4,7 @@ A long run pays for padding its paths, and a short one for opening a layer. The 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise, zip_longest
+from itertools import batched, pairwise, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -99,5 +99,5 @@ def _cheapest_runs(keys: Sequence[Key]) -> list[Sequence[Key]]:
 
 
 def runs_of(keys: Iterator[Key]) -> Iterator[Sequence[Key]]:
-    while window := list(islice(keys, WINDOW)):
+    for window in batched(keys, WINDOW, strict=False):
         yield from _cheapest_runs(window)

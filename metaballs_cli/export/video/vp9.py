@@ -4,16 +4,22 @@ It has no keyframe ramp. libvpx heeds one only in its `realtime` mode, and in `g
 larger than the steps around it.
 """
 
+from itertools import pairwise
+
 from metaballs_cli.export.video import Codec, Encoding, keyframes, on_scale, writer_of
+from metaballs_cli.scene.bands import bands_of
+from metaballs_cli.scene.color import lightness
+from metaballs_cli.scene.model import Scene
 
 # libvpx's `cpu-used`. The lower takes a third longer, for a tenth fewer bytes.
 USUAL_EFFORT = "3"
 FINE_DETAIL_EFFORT = "2"
+STARK_STEP = 0.55  # of lightness, from one band to the next
 
 # x264 spends more on gentle shading by itself. In one pass libvpx does not, so its quantizer follows the look.
 FLAT_CRF = 37
 SHADED_CRF = 31
-LIT_CRF = 34  # reflections take many bytes, and hide small errors
+LIT_CRF = 33  # reflections take many bytes, and hide small errors
 MIRROR_CRF = 35
 GRAINY_WASH_CRF = 10  # its grain is all the detail that it has
 FINER_FOR_EFFECTS = {"shadow": 3, "glow": 3, "blur": 10, "grain": 0}
@@ -35,12 +41,20 @@ def _usual_crf(encoding: Encoding) -> int:
     return max(crf, GRAINY_WASH_CRF)
 
 
+def _has_stark_edges(scene: Scene) -> bool:
+    """Such as white on black."""
+    bands = bands_of(scene).at(scene.moment(0))
+    steps = pairwise(map(lightness, [bands.background, *bands.colors]))
+    return any(abs(outer - inner) > STARK_STEP for outer, inner in steps)
+
+
 def _effort(encoding: Encoding) -> str:
     scene = encoding.scene
-    has_bare_lines = encoding.flat and scene.style_traits.draws_lines
-    if has_bare_lines or scene.finish_traits.is_lit or "grain" in scene.effects:
-        return FINE_DETAIL_EFFORT
-    return USUAL_EFFORT
+    if encoding.flat:
+        has_fine_detail = scene.style_traits.draws_lines or _has_stark_edges(scene)
+    else:
+        has_fine_detail = bool(scene.metal.highest) or "grain" in scene.effects
+    return FINE_DETAIL_EFFORT if has_fine_detail else USUAL_EFFORT
 
 
 def _options(encoding: Encoding) -> list[str]:
