@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from metaballs_cli.engine.formulas import Formula
 
-type Loader = Callable[[], "Formula"]
+type Loader = Callable[[], Formula]
 
 
 class NamedBrush(NamedTuple):

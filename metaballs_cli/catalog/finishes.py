@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from metaballs_cli.engine.layout import Layout
     from metaballs_cli.look.stages import Finish
 
-type Maker = Callable[["Layout"], "Finish"]
+type Maker = Callable[[Layout], Finish]
 USUAL_LIGHT = 325.0  # degrees clockwise from the top
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     from metaballs_cli.engine.motions.context import PathMaker
 
-type Loader = Callable[[], "PathMaker"]
+type Loader = Callable[[], PathMaker]
 
 
 class Motion(NamedTuple):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     from metaballs_cli.look.fills import Fill
 
-type Loader = Callable[[], type["Fill"]]
+type Loader = Callable[[], type[Fill]]
 
 
 class Style(NamedTuple):

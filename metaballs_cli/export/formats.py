@@ -9,7 +9,7 @@ from metaballs_cli import limits
 if TYPE_CHECKING:
     from metaballs_cli.export.job import Writer
 
-type Loader = Callable[[], "Writer"]
+type Loader = Callable[[], Writer]
 
 DEFAULT_QUALITY = 80
 BEST_QUALITY = 100

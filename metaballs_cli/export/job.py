@@ -67,9 +67,8 @@ class Job:
             writer.write(self)
 
 
-type Stills = Callable[
-    [Job, Iterable[int]], Iterator[tuple[int, bytes]]
-]  # the number and the file of each frame asked for
+# It gives the number and the file of each frame that is asked for.
+type Stills = Callable[[Job, Iterable[int]], Iterator[tuple[int, bytes]]]
 
 
 class Writer(NamedTuple):

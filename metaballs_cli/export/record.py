@@ -14,7 +14,6 @@ from typing import Any, BinaryIO
 lazy from html import unescape
 
 lazy from PIL import GifImagePlugin, Image, JpegImagePlugin, PngImagePlugin
-lazy from PIL.Image import DecompressionBombError
 
 from metaballs_cli import limits
 from metaballs_cli.errors import InputError, RenderError
@@ -150,7 +149,7 @@ def read(stream: BinaryIO, container: str, name: str, file: Path | None) -> dict
         return _parsed(_text_in(stream, container, name, file))
     except InputError, RenderError:
         raise
-    except (OSError, ValueError, SyntaxError, RecursionError, DecompressionBombError) as error:
+    except (OSError, ValueError, SyntaxError, RecursionError, Image.DecompressionBombError) as error:
         raise InputError(f"{name} is damaged: {error}") from None
 
 

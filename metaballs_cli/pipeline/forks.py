@@ -15,12 +15,12 @@ from metaballs_cli import process
 from metaballs_cli.arrays import shared_memory
 from metaballs_cli.errors import RenderError
 from metaballs_cli.pipeline.relay import Baton
-from metaballs_cli.pipeline.schedule import LARGEST_FORKED_FLOOD
+from metaballs_cli.pipeline.schedule import LARGEST_FORKED_FRAME
 from metaballs_cli.signals import STOP_SIGNALS, uninterrupted
 
 LENGTH_BYTES = 8
 SLOTS = 2  # a copy may give a second value before its first is taken, but never a third
-SLOT_BYTES = 5 * LARGEST_FORKED_FLOOD  # the largest frame that is handed on, in four channels, and room to spare
+SLOT_BYTES = 5 * LARGEST_FORKED_FRAME  # four channels, and room to spare
 NO_MORE = ()  # what a copy sends after its last result
 
 

@@ -29,6 +29,9 @@ class Results(Enum):
     PATHS = limits.PIXELS  # tracing is mostly Python at any size
 
 
+LARGEST_FORKED_FRAME = max(Results.COMPRESSED.value, LARGEST_FORKED_FLOOD)  # pixels that one copy may hand to the next
+
+
 def _suits_forks(renderer: Renderer, results: Results) -> bool:
     pixels = math.prod(renderer.scene.output_size)
     if renderer.look.reads_video:

@@ -108,7 +108,7 @@ def lightness(color: Color) -> float:
 
 
 def light_from_oklab[Value: (float, Floats)](lab: Sequence[Value]) -> list[Value]:
-    """Linear red, green and blue."""
+    """Linear red, green and blue, of one colour or of planes of them."""
     cones = [root * root * root for root in transformed(LAB_TO_CONES, lab)]
     return transformed(CONES_TO_RGB, cones)
 
